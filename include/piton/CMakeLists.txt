@@ -1,0 +1,17 @@
+piton_tablegen_pair(Dialect/Piton/IR/PitonOps.td PitonDialect dialect -dialect=piton)
+piton_tablegen_pair(Dialect/Piton/IR/PitonOps.td PitonTypes typedef -typedefs-dialect=piton)
+piton_tablegen_pair(Dialect/Piton/IR/PitonInterfaces.td PitonInterfaces op-interface)
+piton_tablegen_pair(Dialect/Piton/IR/PitonOps.td PitonOps op)
+
+piton_tablegen_pair(Dialect/LT/IR/LTBase.td LTDialect dialect -dialect=lt)
+piton_tablegen_pair(Dialect/LT/IR/LTBase.td LTTypes typedef -typedefs-dialect=lt)
+piton_tablegen_pair(Dialect/LT/IR/LTBase.td LTAttrs attrdef -attrdefs-dialect=lt)
+piton_tablegen_pair(Dialect/LT/IR/LTBase.td LTEnums enum)
+piton_tablegen_pair(Dialect/LT/IR/LTInterfaces.td LTInterfaces op-interface)
+foreach(family Memory Elementwise Rearrange Reduce Control)
+  piton_tablegen_pair(Dialect/LT/IR/${family}Ops.td ${family}Ops op)
+endforeach()
+
+piton_tablegen(Dialect/LT/Transforms/Passes.td Passes.h.inc -gen-pass-decls -name=LT)
+piton_tablegen(Conversion/Passes.td Passes.h.inc -gen-pass-decls -name=Conversion)
+piton_tablegen(Codegen/Passes.td Passes.h.inc -gen-pass-decls -name=Codegen)

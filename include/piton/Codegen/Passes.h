@@ -1,0 +1,18 @@
+// The back end's passes, which all front ends share.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace piton {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "piton/Codegen/Passes.h.inc"
+
+/// What `--piton-guard-program` does; nothing if it has been done.
+LogicalResult guardProgram(ModuleOp module);
+
+} // namespace piton

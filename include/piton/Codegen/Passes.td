@@ -1,0 +1,109 @@
+#ifndef PITON_CODEGEN_PASSES_TD
+#define PITON_CODEGEN_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class Piton_Pass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::piton::PitonDialect"];
+}
+
+def SetTargetPass : Piton_Pass<"piton-set-target"> {
+  let summary = "Records the CPU that later passes generate code for";
+  let description = [{
+    A module keeps the first target that it is given. Without one, passes use the host.
+  }];
+  let options = [Option<"cpu", "cpu", "std::string", "", "An LLVM CPU name; by default the host">];
+}
+
+def GuardProgramPass : Piton_Pass<"piton-guard-program"> {
+  let summary = "Refuses unsupported upstream ops and types, and guards the others";
+  let description = [{
+    Division by zero, shifts that are too long, floats that do not fit an integer, loop steps below
+    1, accesses out of bounds and runaway recursion become errors at their line. The module is
+    marked, and is trusted from then on. Passes that lower a module run this one first if need be.
+  }];
+}
+
+def InlinePass : Piton_Pass<"piton-inline"> {
+  let summary = "Inlines calls that are not recursive, within a budget";
+  let description = [{
+    Unlike upstream's inliner, it folds and merges nothing.
+  }];
+}
+
+def ForwardRegistersPass : Piton_Pass<"piton-forward-registers"> {
+  let summary = "Replaces reads of the mask register and the atomic mode by their known values";
+  let description = [{
+    Values are followed through loops and branches that do not change them. A register that is no
+    longer read is no longer written.
+  }];
+}
+
+def SimplifyGuardsPass : Piton_Pass<"piton-simplify-guards"> {
+  let summary = "Removes guards that must hold, and moves the others out of their loops";
+  let description = [{
+    A guard goes if integer ranges prove it, or if an earlier guard has the same condition. If no
+    guard in a loop nest depends on memory, and the nest prints nothing, then a copy of the nest
+    with nothing but the guards runs first. The first fault is the same either way.
+  }];
+}
+
+def ForwardCopiesPass : Piton_Pass<"piton-forward-copies"> {
+  let summary = "Makes readers of a copy read its source";
+  let description = [{
+    The copy must cover all that is read, and neither side may be written in between.
+  }];
+  let options = [Option<"remarks", "remarks", "bool", "false", "Say which copies are bypassed">];
+}
+
+def FuseLanesPass : Piton_Pass<"piton-fuse-lanes"> {
+  let summary = "Fuses loops over the same lanes, and keeps their values in registers";
+  let description = [{
+    A loop moves down into a later one of the same count if, wherever the two share bytes that one
+    of them writes, each lane meets only itself. A read of what the same lane wrote then takes that
+    value.
+  }];
+  let options = [
+    Option<"remarks", "remarks", "bool", "false", "Say which ops are fused, and why others are not">
+  ];
+}
+
+def RemoveDeadWritesPass : Piton_Pass<"piton-remove-dead-writes"> {
+  let summary = "Removes writes to local buffers that nothing reads, and then the buffers";
+}
+
+def PlanMemoryPass : Piton_Pass<"piton-plan-memory"> {
+  let summary = "Packs a function's buffers into one allocation";
+  let description = [{
+    Buffers of constant size get offsets in a frame, and share bytes where their uses do not
+    overlap. The others are taken from the block's arena, and released at the end of their region.
+  }];
+}
+
+def TileLanesPass : Piton_Pass<"piton-tile-lanes"> {
+  let summary = "Splits loops with masks or strides into repeats";
+  let description = [{
+    Repeat strides become offsets in an `scf.for`, around a loop over the lanes of one repeat.
+  }];
+}
+
+def VectorizeLanesPass : Piton_Pass<"piton-vectorize-lanes"> {
+  let summary = "Turns loops over lanes into loops over vector registers";
+  let description = [{
+    A loop gets an unrolled part, a part of single registers, and one masked tail. Masks become
+    vector masks, or blends where the CPU cannot mask an access. Block strides become one access
+    for each data block. Loops that `--piton-tile-lanes` has not split are split first.
+  }];
+  let options = [Option<"scalar", "scalar", "bool", "false", "Run one lane at a time instead">];
+}
+
+def ExpandMathPass : Piton_Pass<"piton-expand-math"> {
+  let summary = "Expands maths functions and 16-bit floats into inline code";
+  let description = [{
+    Arithmetic on f16 and bf16 is done in f32, and rounded after each op. Functions such as
+    `math.exp` become polynomials, and so do conversions and roundings that the CPU lacks.
+  }];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::piton::PitonDialect"];
+}
+
+#endif // PITON_CODEGEN_PASSES_TD

@@ -1,0 +1,46 @@
+// What the back end knows about the CPU that it generates code for.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "llvm/Support/Error.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <memory>
+#include <string>
+
+namespace mlir {
+class ModuleOp;
+class Operation;
+} // namespace mlir
+
+namespace piton {
+
+struct Target {
+  /// An empty name, "host" and "native" mean this machine.
+  static llvm::Expected<Target> named(StringRef cpu);
+  /// The target of the enclosing module. One that has none gets the host's, for good.
+  static Target of(Operation *op);
+  /// Records the target, or fails if the module has been compiled for another.
+  LogicalResult attachTo(ModuleOp module) const;
+
+  std::unique_ptr<llvm::TargetMachine> createMachine(llvm::CodeGenOptLevel level) const;
+  /// Fails, naming an instruction set, if this machine cannot run the target's code.
+  llvm::Error checkHostCanRun() const;
+
+  std::string cpu;
+  /// In LLVM's spelling, on top of those that the CPU's name implies.
+  std::string features;
+
+  int64_t vectorBits = 128;
+  int64_t vectorRegisters = 16;
+  /// Whether loads and stores of every element type can be masked at no cost.
+  bool hasMaskRegisters = false;
+  bool hasFma = false;
+  bool hasHalfConversion = false;
+  bool hasRounding = false;
+  /// x86's `vscalefps`.
+  bool hasScale = false;
+};
+
+} // namespace piton

@@ -1,0 +1,31 @@
+// The functions that a host can call, and how their signatures survive lowering.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace piton {
+
+struct EntryPoint {
+  std::string name;
+  FunctionType type;
+  /// The positions of the `piton.out` arguments.
+  SmallVector<int64_t> outputs;
+  FileLineColLoc location;
+  /// These two are known once the module is lowered: the symbol of its `abi::Entry`, and whether
+  /// it may run `sync_all`.
+  std::string symbol = {};
+  bool synchronizes = false;
+};
+
+/// Whether a host can pass or receive a value of this type: a signless scalar, or a memref.
+bool isHostType(Type type);
+
+/// The public functions of a module, at any stage of lowering.
+SmallVector<EntryPoint> findEntryPoints(ModuleOp module);
+
+/// Adds an `abi::Entry` for each public function that has only host types.
+void wrapEntryPoints(ModuleOp module);
+
+} // namespace piton

@@ -1,0 +1,93 @@
+#ifndef LT_MEMORY_OPS_TD
+#define LT_MEMORY_OPS_TD
+
+include "piton/Dialect/LT/IR/LTBase.td"
+
+def Lt_AllocOp : Lt_OwnerOp<"alloc", ["[size(N)]"], Lt_Tensor> {
+  let summary = "Makes a local buffer with undefined contents";
+  let meaning = [{
+    `size` counts elements, and is given exactly when the type has `?`. The buffer lives until
+    control leaves the region that holds the op, so no view of it may be yielded or returned from
+    there. With `{manual_sync}`, `--check` requires flags between the pipes that use it.
+  }];
+  let extraAttributes = (ins UnitAttr:$manual_sync);
+}
+
+def Lt_SliceOp : Lt_Op<"slice", (ins Lt_View:$source), ["offset(N)"]> {
+  let summary = "Views a tensor or memref from an element on";
+  let meaning = [{
+    A static result type gives the view's length; with `?` it runs to the end of the source. The
+    view must lie within the source. Any offset will do: the op that uses a view checks its
+    alignment.
+  }];
+  let results = (outs Lt_View:$result);
+  let resultFormat = "type($result)";
+}
+
+def Lt_ReinterpretCastOp : Lt_Op<"reinterpret_cast", (ins Lt_Tensor:$source), NoClauses> {
+  let summary = "Views the same bytes with another element type";
+  let meaning = [{
+    A `?` result has as many whole elements as fit; a static one must fit. The view must start at a
+    multiple of the new element's size.
+  }];
+  let results = (outs Lt_Tensor:$result);
+  let resultFormat = "qualified(type($result))";
+}
+
+def Lt_GetSizeOp : Lt_Op<"get_size", (ins Lt_View:$source), NoClauses, "", [Pure]> {
+  let summary = "Gives the length of a tensor or memref, in elements";
+  let hasRules = 0;
+  let results = (outs Index:$result);
+  let resultFormat = "type($result)";
+}
+
+def Lt_GetValueOp : Lt_Op<"get_value", (ins Lt_View:$source), ["at(N)"]> {
+  let summary = "Reads one element of a tensor or memref";
+  let meaning = [{
+    The view needs no alignment. A `uiN` element is read as the `iN` with the same bits.
+  }];
+  let results = (outs Lt_Scalar:$result);
+  let resultFormat = "type($result)";
+}
+
+def Lt_SetValueOp : Lt_Op<"set_value", (ins Lt_View:$dst, Lt_Scalar:$value), ["at(N)"]> {
+  let summary = "Writes one element of a tensor or memref";
+  let meaning = [{
+    The view needs no alignment, and the atomic mode is ignored.
+  }];
+}
+
+def Lt_DataCopyOp : Lt_Op<"data_copy", (ins Lt_View:$dst, Lt_View:$src),
+                          ["count(N)", "blocks(N, N, N, N)"]> {
+  let summary = "Copies whole data blocks";
+  let meaning = [{
+    At most one side is a memref, and the two may not overlap. The mask register is left alone.
+
+    `count(n)` copies `n` elements, which must fill a whole number of 32-byte data blocks.
+
+    `blocks(rows, len, src_gap, dst_gap)` copies `rows` (to 4095) runs of `len` data blocks. On each
+    side, that side's gap in data blocks separates the runs. `len` and the gaps go up to 65535.
+  }];
+}
+
+def Lt_DataCopyPadOp
+    : Lt_Op<"data_copy_pad", (ins Lt_View:$dst, Lt_View:$src, Optional<Lt_Scalar>:$fill),
+            ["blocks(N, N, N, N) [pad(N, N)]"], "", [AttrSizedOperandSegments]> {
+  let summary = "Copies rows of any length between global and local memory";
+  let meaning = [{
+    `blocks(rows, bytes, src_gap, dst_gap)` copies `rows` (to 4095) runs of `bytes` (below 2^21)
+    bytes. The gap is in **bytes** on the global side, and in **data blocks** on the local side.
+    `bytes` and the global gap are whole elements. With `bytes` = 0 nothing is written.
+
+    Locally, each row has a slot: `left` elements, the data, and `right` elements, rounded up to 32
+    bytes. `pad(left, right)` takes up to a data block on each side, and defaults to zeros.
+
+    Inwards, the whole slot is written. What the data leaves of it gets `%fill` if that is given and
+    `left + right > 0`, and otherwise becomes undefined. Outwards only the data is touched, and
+    there is no `%fill` or `pad`.
+  }];
+  let operandFormat = "$dst `,` $src (`,` $fill^)?";
+  let typeFormat = "type($dst) `,` type($src) (`,` type($fill)^)?";
+}
+
+#endif // LT_MEMORY_OPS_TD

@@ -1,0 +1,15 @@
+// The passes that work on `lt` ops.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace piton::lt {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "piton/Dialect/LT/Transforms/Passes.h.inc"
+
+} // namespace piton::lt

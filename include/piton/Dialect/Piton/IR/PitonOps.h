@@ -1,0 +1,44 @@
+// The `piton` dialect.
+#pragma once
+
+#include "piton/Runtime/Abi.h"
+#include "piton/Support/MLIR.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/BuiltinOps.h"
+
+#include "piton/Dialect/Piton/IR/PitonDialect.h.inc"
+#include "piton/Dialect/Piton/IR/PitonInterfaces.h.inc"
+#define GET_TYPEDEF_CLASSES
+#include "piton/Dialect/Piton/IR/PitonTypes.h.inc"
+#define GET_OP_CLASSES
+#include "piton/Dialect/Piton/IR/PitonOps.h.inc"
+
+namespace piton {
+
+/// On a memref argument: it is an output of the run.
+inline constexpr StringLiteral kOutAttr = "piton.out";
+/// On a module: its ops were admitted and guarded, so what it now holds is trusted.
+inline constexpr StringLiteral kGuardedAttr = "piton.guarded";
+/// On a module: the CPU that it is compiled for.
+inline constexpr StringLiteral kTargetAttr = "piton.target";
+/// On a module whose kernels have been lowered: whether they report to the checker.
+inline constexpr StringLiteral kWatchedAttr = "piton.watched";
+/// On the wrapper of an entry point: the signature that the user wrote.
+inline constexpr StringLiteral kEntryAttr = "piton.entry";
+
+std::optional<abi::Register> symbolizeRegister(StringRef name);
+
+/// A location that remembers the op's name, for messages about the code that replaces it.
+Location namedLocation(Operation *op);
+/// The name that `namedLocation` recorded, or an empty string.
+StringRef sourceOpName(Location location);
+/// The line to blame: in inlined code, the callee's.
+FileLineColLoc sourceLine(Location location);
+
+} // namespace piton

@@ -1,0 +1,237 @@
+#ifndef PITON_OPS_TD
+#define PITON_OPS_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "piton/Dialect/Piton/IR/PitonInterfaces.td"
+
+def Piton_Dialect : Dialect {
+  let name = "piton";
+  let cppNamespace = "::piton";
+  let summary = "Loops over lanes, raw buffers and guards: what the back end optimises";
+  let description = [{
+    Front ends lower to this dialect, and the back end fuses, tiles and vectorizes it. It is the
+    compiler's own: its ops are trusted, and may change between releases. Sizes, offsets and strides
+    are `i64` bytes.
+
+    The dialect also owns `piton.out`, which marks a memref argument as an output.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"
+  ];
+  let useDefaultTypePrinterParser = 1;
+  let hasConstantMaterializer = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
+}
+
+def Piton_Buffer : TypeDef<Piton_Dialect, "Buffer"> {
+  let mnemonic = "buffer";
+  let summary = "the start of some bytes";
+}
+
+class Piton_Op<string mnemonic, list<Trait> traits = []> : Op<Piton_Dialect, mnemonic, traits>;
+
+//===--- The runtime ---===//
+
+def Piton_GuardOp : Piton_Op<"guard"> {
+  let summary = "Ends the run with an error at this op's location, unless a condition holds";
+  let description = [{
+    `{0}`, `{1}`... in the message and the hint stand for the values. `fault` names the class.
+  }];
+  let arguments = (ins I1:$holds, StrAttr:$fault, StrAttr:$message, StrAttr:$hint,
+                       Variadic<I64>:$values);
+  let assemblyFormat = "$holds $fault $message $hint (`with` $values^)? attr-dict";
+  let hasCanonicalizeMethod = 1;
+}
+
+def Piton_CallOp : Piton_Op<"call"> {
+  let summary = "Calls the runtime function `piton_<callee>`";
+  let description = [{
+    The function gets the block's state, this op's location with its texts, and the arguments. A
+    `bookkeeping` call touches no tensor data, so loops may move across it.
+  }];
+  let arguments = (ins StrAttr:$callee, Variadic<AnyTypeOf<[I64, Piton_Buffer]>>:$args,
+                       StrArrayAttr:$texts, UnitAttr:$bookkeeping);
+  let results = (outs Optional<AnyTypeOf<[I64, Piton_Buffer]>>:$result);
+  let assemblyFormat = "$callee $texts `(` $args `)` attr-dict `:` functional-type($args, results)";
+}
+
+def Piton_GetRegisterOp : Piton_Op<"get_register", [MemoryEffects<[MemRead]>]> {
+  let summary = "Reads a word of the block's state, such as its index or half of its mask";
+  let arguments = (ins StrAttr:$which);
+  let results = (outs I64:$value);
+  let assemblyFormat = "$which attr-dict";
+  let hasVerifier = 1;
+}
+
+def Piton_SetRegisterOp : Piton_Op<"set_register", [MemoryEffects<[MemWrite]>]> {
+  let summary = "Writes a word of the block's state";
+  let arguments = (ins StrAttr:$which, I64:$value);
+  let assemblyFormat = "$which `,` $value attr-dict";
+  let hasVerifier = 1;
+}
+
+//===--- Buffers ---===//
+
+def Piton_AllocOp : Piton_Op<"alloc"> {
+  let summary = "Makes a buffer that lives until control leaves the enclosing region";
+  let description = [{
+    It is aligned and padded to 64 bytes. A `scratch` buffer is small, of constant size, private to
+    the lowering of one op, and lies on the stack.
+  }];
+  let arguments = (ins I64:$bytes, UnitAttr:$scratch);
+  let results = (outs Res<Piton_Buffer, "", [MemAlloc]>:$buffer);
+  let assemblyFormat = "(`scratch` $scratch^)? $bytes attr-dict";
+}
+
+def Piton_AdvanceOp : Piton_Op<"advance", [Pure]> {
+  let summary = "Gives the buffer that starts some bytes into another";
+  let arguments = (ins Piton_Buffer:$buffer, I64:$offset);
+  let results = (outs Piton_Buffer:$result);
+  let assemblyFormat = "$buffer `[` $offset `]` attr-dict";
+}
+
+def Piton_AddressOp : Piton_Op<"address", [Pure]> {
+  let summary = "Gives the bytes of a memref";
+  let arguments = (ins AnyMemRef:$memref);
+  let results = (outs Piton_Buffer:$buffer);
+  let assemblyFormat = "$memref attr-dict `:` type($memref)";
+}
+
+def Piton_ViewOp : Piton_Op<"view", [Pure]> {
+  let summary = "Sees part of a buffer as a memref with these sizes and the identity layout";
+  let arguments = (ins Piton_Buffer:$buffer, I64:$offset, Variadic<I64>:$sizes);
+  let results = (outs AnyMemRef:$memref);
+  let assemblyFormat = "$buffer `[` $offset `]` `sizes` `(` $sizes `)` attr-dict `:` type($memref)";
+}
+
+def Piton_LoadOp : Piton_Op<"load", [Piton_MemoryAccess, AttrSizedOperandSegments]> {
+  let summary = "Loads a scalar or a vector";
+  let description = [{
+    With `index`, each element lies that many bytes past the offset: a gather. Elements whose mask
+    is false are not read, and give zero. `padded` says that the access may read to the end of a
+    32-byte data block that it starts in.
+  }];
+  let arguments = (ins Arg<Piton_Buffer, "", [MemRead]>:$buffer, I64:$offset,
+                       Optional<AnyType>:$index, Optional<AnyType>:$mask, UnitAttr:$padded);
+  let results = (outs AnyType:$value);
+  let assemblyFormat = [{
+    $buffer `[` $offset (`+` $index^ `:` type($index))? `]` (`if` $mask^ `:` type($mask))?
+    attr-dict `->` type($value)
+  }];
+}
+
+def Piton_StoreOp : Piton_Op<"store", [Piton_MemoryAccess, AttrSizedOperandSegments]> {
+  let summary = "Stores a scalar or a vector";
+  let description = [{
+    The counterpart of `piton.load`. In a scatter the last element wins. With `compress`, the
+    elements whose mask is true are stored next to each other.
+  }];
+  let arguments = (ins AnyType:$value, Arg<Piton_Buffer, "", [MemWrite]>:$buffer, I64:$offset,
+                       Optional<AnyType>:$index, Optional<AnyType>:$mask, UnitAttr:$padded,
+                       UnitAttr:$compress);
+  let assemblyFormat = [{
+    $value `:` type($value) `,` $buffer `[` $offset (`+` $index^ `:` type($index))? `]`
+    (`if` $mask^ `:` type($mask))? attr-dict
+  }];
+}
+
+//===--- Loops over lanes ---===//
+
+def Piton_LanesOp : Piton_Op<"lanes", [RecursiveMemoryEffects, NoRegionArguments,
+                                       SingleBlockImplicitTerminator<"YieldOp">]> {
+  let summary = "Runs scalar code for each of `count` lanes";
+  let description = [{
+    Lanes run in rising order, in chunks of any size that stay within a repeat of `period` lanes.
+    Each op of the body finishes a chunk before the next op starts on it.
+
+    The results combine what all lanes yield, in any order; `reductions` names the combiners as
+    `vector.reduction` does. The `each_repeat` region runs after the last lane of every repeat. In a
+    loop marked `one_repeat`, `count` is at most `period`.
+
+    ```mlir
+    piton.lanes %n {
+      %x = piton.read %in[%zero] : f32
+      %y = math.exp %x : f32
+      piton.write %y, %out[%zero] : f32
+    }
+    ```
+  }];
+  let arguments = (ins I64:$count, DefaultValuedAttr<I64Attr, "0">:$period, UnitAttr:$one_repeat,
+                       OptionalAttr<StrArrayAttr>:$reductions);
+  let results = (outs Variadic<AnyType>:$results);
+  let regions = (region SizedRegion<1>:$lane, MaxSizedRegion<1>:$each_repeat);
+  let assemblyFormat = [{
+    $count (`period` $period^)? (`one_repeat` $one_repeat^)?
+    (`reduce` $reductions^ `->` type($results))? $lane (`each_repeat` $each_repeat^)? attr-dict
+  }];
+  let extraClassDeclaration = [{
+    /// Whether a mask, a stride or `each_repeat` depends on where repeats start.
+    bool usesRepeats();
+    ::mlir::vector::CombiningKind getCombiner(unsigned result);
+  }];
+  let hasRegionVerifier = 1;
+  let hasCanonicalizeMethod = 1;
+}
+
+def Piton_YieldOp : Piton_Op<"yield", [Pure, Terminator, HasParent<"LanesOp">]> {
+  let summary = "Ends a region of `piton.lanes`";
+  let arguments = (ins Variadic<AnyType>:$values);
+  let builders = [OpBuilder<(ins), [{ build($_builder, $_state, ::mlir::ValueRange()); }]>];
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}
+
+def Piton_LaneIndexOp : Piton_Op<"lane_index", [NoMemoryEffect, HasParent<"LanesOp">]> {
+  let summary = "Gives the lane's number, from 0 to `count - 1`";
+  let results = (outs AnySignlessInteger:$index);
+  let assemblyFormat = "attr-dict `:` type($index)";
+}
+
+def Piton_RepeatOp : Piton_Op<"repeat", [NoMemoryEffect, HasParent<"LanesOp">]> {
+  let summary = "Gives the number and the lane count of the repeat that `each_repeat` follows";
+  let results = (outs I64:$index, I64:$count);
+  let assemblyFormat = "attr-dict";
+}
+
+def Piton_ActiveOp : Piton_Op<"active", [NoMemoryEffect, HasParent<"LanesOp">]> {
+  let summary = "Gives the bit of a 128-bit mask that belongs to the lane's place in its repeat";
+  let arguments = (ins I64:$low, I64:$high);
+  let results = (outs I1:$active);
+  let assemblyFormat = "$low `,` $high attr-dict";
+  let hasFolder = 1;
+}
+
+class Piton_LaneAccessOp<string mnemonic>
+    : Piton_Op<mnemonic, [Piton_LaneAccess, AttrSizedOperandSegments, HasParent<"LanesOp">]> {
+  let description = [{
+    Without strides, lane `j` is element `j`; an `i1` element is one bit. The strides are the bytes
+    from one 32-byte data block to the next, and from one repeat to the next. `padded` says that
+    every data block with an active lane may be read whole, and written back unchanged.
+  }];
+  defvar place = "$buffer `[` $offset `]` (`strides` `(` $strides^ `)`)? (`if` $mask^)?";
+  string format = place # " attr-dict `:` type($value)";
+  let hasCanonicalizeMethod = 1;
+}
+
+def Piton_ReadOp : Piton_LaneAccessOp<"read"> {
+  let summary = "Reads the lane's element; its value is unspecified if the mask is false";
+  let arguments = (ins Arg<Piton_Buffer, "", [MemRead]>:$buffer, I64:$offset,
+                       Variadic<I64>:$strides, Optional<I1>:$mask, UnitAttr:$padded);
+  let results = (outs AnyTypeOf<[AnySignlessInteger, AnyFloat]>:$value);
+  let assemblyFormat = format;
+}
+
+def Piton_WriteOp : Piton_LaneAccessOp<"write"> {
+  let summary = "Writes the lane's element, unless the mask is false";
+  let arguments = (ins AnyTypeOf<[AnySignlessInteger, AnyFloat]>:$value,
+                       Arg<Piton_Buffer, "", [MemWrite]>:$buffer, I64:$offset,
+                       Variadic<I64>:$strides, Optional<I1>:$mask, UnitAttr:$padded);
+  let assemblyFormat = "$value `,` " # format;
+}
+
+#endif // PITON_OPS_TD

@@ -1,0 +1,52 @@
+// From the LLVM dialect to machine code.
+#pragma once
+
+#include "piton/Codegen/Target.h"
+#include "piton/Runtime/Abi.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Support/Timing.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
+
+namespace piton {
+
+/// A module as optimised LLVM IR, with line tables.
+class LlvmProgram {
+public:
+  /// Null after a diagnostic.
+  static std::unique_ptr<LlvmProgram> translate(ModuleOp lowered, bool optimize,
+                                                TimingScope &timing);
+
+  void printIr(raw_ostream &out) const;
+  /// Generating code uses the program up.
+  SmallString<0> emit(llvm::CodeGenFileType kind);
+
+private:
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::TargetMachine> machine;
+  std::unique_ptr<llvm::Module> module;
+};
+
+/// An object file, linked into this process and made known to debuggers.
+class LoadedCode {
+public:
+  /// With `tellPerf`, it also writes the dump that `perf inject --jit` reads.
+  static llvm::Expected<LoadedCode> load(StringRef object, bool tellPerf);
+  LoadedCode(LoadedCode &&) noexcept;
+  LoadedCode &operator=(LoadedCode &&) noexcept;
+  ~LoadedCode();
+
+  llvm::Expected<abi::Entry> lookup(StringRef symbol);
+
+private:
+  explicit LoadedCode(std::unique_ptr<llvm::orc::LLJIT> jit);
+
+  std::unique_ptr<llvm::orc::LLJIT> jit;
+};
+
+} // namespace piton

@@ -1,0 +1,28 @@
+// The whole way from a program to the LLVM dialect.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "mlir/IR/DialectRegistry.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace piton {
+
+struct PipelineOptions {
+  /// Off for `-O0`.
+  bool optimize = true;
+  /// Whether the code reports to the checker.
+  bool watch = false;
+  bool remarks = false;
+  /// Empty for the host.
+  std::string cpu;
+};
+
+void buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options);
+
+/// Piton's dialects, and all of upstream's, so that any op gets a fitting message.
+void registerDialects(DialectRegistry &registry);
+/// Piton's passes, and `--piton-cpu-pipeline`.
+void registerPasses();
+
+} // namespace piton

@@ -1,0 +1,98 @@
+// What compiled code and the runtime agree on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace piton::abi {
+
+inline constexpr int64_t kDataBlockBytes = 32;
+inline constexpr int64_t kRepeatBytes = 256;
+inline constexpr int64_t kUnifiedBufferBytes = 196608;
+inline constexpr int64_t kMaxBufferBytes = int64_t{1} << 30;
+inline constexpr int64_t kMaxQueueBuffers = 64;
+/// The runtime keeps a queue's state in this many bytes that the kernel allocates.
+inline constexpr int64_t kQueueStateBytes = 192;
+/// Every buffer starts at a multiple of this, and is padded to one.
+inline constexpr int64_t kBufferAlignment = 64;
+
+/// The words at the start of a block's state, which compiled code reads and writes in place.
+enum Register : uint8_t { CounterMode, MaskLow, MaskHigh, AtomicMode, BlockIndex, BlockCount };
+inline constexpr std::array<int64_t, 4> kInitialRegisters = {0, -1, -1, 0};
+inline constexpr std::array kRegisterNames = {"counter_mode", "mask_low",    "mask_high",
+                                              "atomic_mode",  "block_index", "block_count"};
+
+enum Atomic : uint8_t { NoAtomic, AtomicAdd, AtomicMax, AtomicMin };
+
+enum Pipe : uint8_t { ScalarPipe, VectorPipe, LoadPipe, StorePipe, AllPipes };
+inline constexpr std::array kPipeNames = {"s", "v", "mte2", "mte3", "all"};
+
+/// How the bits that an op writes depend on those that it reads.
+enum class Flow : uint8_t {
+  Lanewise,  ///< On all of the same lane of each source.
+  Bitwise,   ///< On the same bit of each source.
+  Select,    ///< Operands: destination, bits, then one or two choices.
+  PerGroup,  ///< On a run of neighbouring lanes.
+  PerRepeat, ///< On the same repeat of each source.
+  Total,     ///< On every active lane.
+  Broadcast, ///< Each data block copies one element.
+  Transpose,
+  Gather,   ///< Operands: destination, source, offsets. Parameter: the base.
+  Scatter,  ///< Likewise.
+  Compress, ///< Operands: destination, source, bits if any. Parameter: the pattern's bits.
+  Matmul,   ///< Operands: c, a, b, bias if any.
+  Pad,      ///< Parameters: the bytes before the data, and whether the rest is filled.
+  Use,      ///< The only operand becomes a scalar.
+};
+
+/// Which bytes a destination may share with a source.
+enum class Overlap : uint8_t {
+  SameLanes,    ///< Those of a lane that has one address in both.
+  Accumulating, ///< Also, the last source may read what earlier repeats wrote.
+  Shrinking,    ///< Also, any within a repeat if the two views start together.
+  SameStart,
+  Never,
+  Any,
+};
+
+enum OperandFlags : uint8_t { Reads = 1, Writes = 2, Indexed = 4 };
+
+/// One operand of a watched op. Lane `i` of repeat `r` is active if `r * perRepeat + i < total`
+/// and bit `i % 128` of the mask is set. Its bits are the `i`th of a run of 32-byte data blocks
+/// that lie `blockStride` bytes apart, from byte `r * repeatStride` of the view.
+struct OperandRecord {
+  int64_t address, viewBytes;
+  int64_t tag; ///< Names the local buffer and its tenancy; 0 in global memory.
+  int64_t flags, alignment, elementBytes;
+  int64_t laneBits, perRepeat, total, maskLow, maskHigh, blockStride, repeatStride;
+  int64_t extent; ///< One past the last byte touched.
+};
+
+enum OpFlags : uint8_t {
+  OwnMask = 1,
+  OwnCount = 2,
+  IsCopy = 4,
+  IsScalar = 8,
+  DiffersOnDevice = 16
+};
+
+/// A watched op; `operandCount` operand records follow it. Its site's texts are the op's
+/// difference from the device, if any, and then the operands' names.
+struct OpRecord {
+  int64_t flow, overlap, flags, atomicMode;
+  std::array<int64_t, 2> parameters;
+  int64_t operandCount;
+};
+
+/// A place in the source, as consecutive C strings: the file, the line, the column, the op's name,
+/// and then whatever texts the runtime function that receives it expects.
+using Site = const char *;
+
+/// Every runtime function has this signature.
+using Function = int64_t (*)(void *block, Site site, const int64_t *arguments);
+
+/// A compiled entry point. A scalar takes one slot, and a memref one for its address and one for
+/// each dimension. The arguments' slots come first; block 0 fills those of the results.
+using Entry = void (*)(void *block, int64_t *slots);
+
+} // namespace piton::abi

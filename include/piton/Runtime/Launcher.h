@@ -1,0 +1,68 @@
+// Runs a compiled entry point on a number of blocks.
+#pragma once
+
+#include "piton/Runtime/Report.h"
+
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace piton::runtime {
+
+struct Block;
+struct Launch;
+
+inline constexpr int64_t kMaxBlocks = 65535;
+
+/// Follows a launch, whose blocks then run one at a time, in rising order.
+class Observer {
+public:
+  virtual ~Observer() = default;
+  virtual void blockStarts(Block &block) = 0;
+  virtual std::optional<Report> blockReturns(Block &block) = 0;
+  /// At the start, and whenever all blocks have reached a `sync_all`.
+  virtual void phaseStarts() = 0;
+  virtual bool isDefined(Block &block, int64_t tag, int64_t address, int64_t bytes) = 0;
+};
+
+struct LaunchOptions {
+  int64_t blocks = 1;
+  int threads = 1;
+  /// Whether the code may run `sync_all`, for which each block needs a stack of its own.
+  bool synchronizes = false;
+  /// Code that was compiled for the checker needs a `Watcher` here.
+  Observer *observer = nullptr;
+  /// Where the program prints; null to drop its output.
+  std::FILE *output = stdout;
+};
+
+/// Keeps threads and memory from one launch to the next. It serves one host thread at a time, and
+/// keeps working in the child of a `fork`.
+class Launcher {
+public:
+  Launcher();
+  ~Launcher();
+  Launcher(const Launcher &) = delete;
+  Launcher &operator=(const Launcher &) = delete;
+
+  /// Gives the fault of the lowest-numbered block that has one before the next `sync_all`, or null.
+  /// The fault, and memory that the entry point returns, last until the next launch.
+  const Report *run(abi::Entry entry, int64_t *slots, const LaunchOptions &options);
+
+private:
+  std::unique_ptr<Launch> launch;
+};
+
+/// The cores that this process may use.
+int availableThreads();
+
+struct Symbol {
+  const char *name;
+  abi::Function function;
+};
+
+/// What compiled code may call, for a JIT to bind.
+std::span<const Symbol> runtimeSymbols();
+
+} // namespace piton::runtime

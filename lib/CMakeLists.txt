@@ -1,0 +1,5 @@
+add_subdirectory(Runtime)
+add_subdirectory(Dialect)
+add_subdirectory(Codegen)
+add_subdirectory(Conversion)
+add_subdirectory(Driver)

@@ -1,0 +1,132 @@
+// The upstream ops and types that a program may use; docs/language.md lists the same.
+
+#include "AdmitProgram.h"
+#include "piton/Dialect/Piton/IR/PitonOps.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace piton;
+
+static constexpr int64_t kMaxVectorLength = 1024;
+static constexpr int64_t kMaxGlobalBytes = int64_t{1} << 28;
+static constexpr int64_t kMaxMemRefElements = int64_t{1} << 40;
+
+static bool isOurs(StringRef dialect) { return dialect == "lt" || dialect == "piton"; }
+
+static bool isScalar(Type type) {
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, integer.getWidth());
+  return isa<IndexType, Float16Type, BFloat16Type, Float32Type, Float64Type>(type);
+}
+
+static bool isAdmitted(Type type) {
+  if (auto vector = dyn_cast<VectorType>(type))
+    return vector.getRank() == 1 && !vector.isScalable() &&
+           vector.getNumElements() <= kMaxVectorLength && isScalar(vector.getElementType());
+  if (auto memref = dyn_cast<MemRefType>(type)) {
+    int64_t elements = 1;
+    for (int64_t size : memref.getShape())
+      elements = std::min<uint64_t>(
+          llvm::SaturatingMultiply<uint64_t>(elements, std::max<int64_t>(size, 1)), INT64_MAX);
+    return memref.getLayout().isIdentity() && !memref.getMemorySpace() &&
+           elements <= kMaxMemRefElements && isScalar(memref.getElementType());
+  }
+  return isScalar(type) || isOurs(type.getDialect().getNamespace());
+}
+
+static bool isListed(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  return isOurs(dialect) || dialect == "arith" ||
+         isa<func::FuncOp, func::CallOp, func::ReturnOp, cf::AssertOp>(op) ||
+         isa<scf::ForOp, scf::IfOp, scf::WhileOp, scf::IndexSwitchOp, scf::ConditionOp,
+             scf::YieldOp>(op) ||
+         isa<memref::GlobalOp, memref::GetGlobalOp, memref::AllocOp, memref::AllocaOp,
+             memref::DeallocOp, memref::LoadOp, memref::StoreOp, memref::DimOp, memref::CastOp,
+             memref::CopyOp>(op) ||
+         isa<vector::PrintOp, vector::LoadOp, vector::StoreOp, vector::TransferReadOp,
+             vector::BroadcastOp, vector::ExtractOp>(op) ||
+         isa<math::AbsFOp, math::AbsIOp, math::CopySignOp, math::FmaOp, math::SqrtOp, math::RsqrtOp,
+             math::ExpOp, math::LogOp, math::PowFOp, math::SinOp, math::CosOp, math::TanOp,
+             math::TanhOp, math::ErfOp, math::FloorOp, math::CeilOp, math::TruncOp, math::RoundOp,
+             math::RoundEvenOp, math::CountLeadingZerosOp, math::CountTrailingZerosOp,
+             math::CtPopOp>(op);
+}
+
+static StringRef whyGlobalIsRefused(memref::GlobalOp global) {
+  MemRefType type = global.getType();
+  if (global.isExternal())
+    return "has no contents: add '= dense<...>' or '= uninitialized'";
+  if (!global.isUninitialized() && !isa<DenseElementsAttr>(global.getInitialValueAttr()))
+    return "has contents that are not written as 'dense<...>'";
+  int64_t bits = type.getElementType().isIndex() ? 64 : type.getElementTypeBitWidth();
+  return type.getNumElements() * bits / 8 > kMaxGlobalBytes
+             ? "is over the limit of 256 MiB: pass the data as an input"
+             : "";
+}
+
+/// What is wrong with a listed op, or an empty string.
+static StringRef whyFormIsRefused(Operation *op) {
+  if (op->getName().getDialectNamespace() == "arith" && !isa<arith::SelectOp>(op) &&
+      isa<MemRefType>(op->getResult(0).getType()))
+    return "works only on scalars and vectors here";
+  return TypeSwitch<Operation *, StringRef>(op)
+      .Case([](func::FuncOp function) {
+        if (function.isExternal())
+          return "has no body, and Piton calls no outside functions: define it";
+        return function.getBody().hasOneBlock() ? "" : "has several blocks: use scf ops";
+      })
+      .Case(whyGlobalIsRefused)
+      .Case([](memref::DimOp dim) {
+        return dim.getConstantIndex() ? "" : "needs a constant dimension";
+      })
+      .Case([](vector::TransferReadOp read) {
+        bool isPlain = !read.getMask() && read.getPermutationMap().isMinorIdentity();
+        return isPlain ? "" : "takes no mask or permutation here";
+      })
+      .Case([](arith::TruncFOp truncate) {
+        return truncate.getRoundingmode() ? "takes no rounding mode here: use lt.cast" : "";
+      })
+      .Case<arith::ScalingExtFOp, arith::ScalingTruncFOp>(
+          [](Operation *) { return "is not supported"; })
+      .Case([](math::ErfOp erf) {
+        return getElementTypeOrSelf(erf.getType()).isF64() ? "takes at most f32" : "";
+      })
+      .Default(StringRef());
+}
+
+static LogicalResult admit(Operation *op) {
+  bool isAtTop = isa<ModuleOp>(op->getParentOp());
+  if (!isListed(op)) {
+    InFlightDiagnostic error = op->emitOpError("is not one of the ops that Piton runs");
+    error.attachNote() << "docs/language.md lists them; for a part of a memref, use lt.slice";
+    return error;
+  }
+  if (isAtTop != isa<func::FuncOp, memref::GlobalOp>(op))
+    return op->emitOpError(isAtTop ? "must stand inside a func.func"
+                                   : "must stand at the top of the file");
+
+  SmallVector<Type> types(op->getResultTypes());
+  for (Region &region : op->getRegions())
+    llvm::append_range(types, region.getArgumentTypes());
+  if (auto global = dyn_cast<memref::GlobalOp>(op))
+    types.push_back(global.getType());
+  if (const Type *refused = llvm::find_if_not(types, isAdmitted); refused != types.end()) {
+    InFlightDiagnostic error = op->emitOpError("uses the type ")
+                               << *refused << ", which Piton does not run";
+    error.attachNote() << "use index, i1, integers of 8 to 64 bits, f16, bf16, f32 or f64; memrefs "
+                          "of those with the "
+                          "identity layout and up to 2^40 elements; or 1-D vectors of up to "
+                       << kMaxVectorLength;
+    return error;
+  }
+  StringRef reason = whyFormIsRefused(op);
+  return reason.empty() ? success() : op->emitOpError(reason);
+}
+
+LogicalResult piton::admitProgram(ModuleOp module) {
+  return failure(
+      module.getBody()
+          ->walk<WalkOrder::PreOrder>([](Operation *op) { return WalkResult(admit(op)); })
+          .wasInterrupted());
+}

@@ -1,0 +1,13 @@
+// The upstream ops and types that a program may use.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace piton {
+
+/// Fails at the first op or type that Piton could not run safely.
+LogicalResult admitProgram(ModuleOp module);
+
+} // namespace piton

@@ -1,0 +1,17 @@
+piton_library(PitonCodegen LINKS PitonDialect SOURCES
+  AdmitProgram.cpp
+  ExpandMath.cpp
+  ForwardCopies.cpp
+  ForwardRegisters.cpp
+  FuseLanes.cpp
+  GuardProgram.cpp
+  Inline.cpp
+  IntegerFacts.cpp
+  Maths.cpp
+  MemoryFacts.cpp
+  PlanMemory.cpp
+  RemoveDeadWrites.cpp
+  SimplifyGuards.cpp
+  Target.cpp
+  TileLanes.cpp
+  VectorizeLanes.cpp)

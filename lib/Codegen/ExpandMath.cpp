@@ -1,0 +1,159 @@
+// Expands maths functions and 16-bit floats into inline code.
+
+#include "Maths.h"
+#include "piton/Codegen/Passes.h"
+#include "piton/Dialect/Piton/IR/Rounding.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace piton {
+#define GEN_PASS_DEF_EXPANDMATHPASS
+#include "piton/Codegen/Passes.h.inc"
+} // namespace piton
+
+using namespace piton;
+
+static bool isShortFloat(Type type) {
+  return isa<Float16Type, BFloat16Type>(getElementTypeOrSelf(type));
+}
+
+static Type withF32(Type type) {
+  Type f32 = Float32Type::get(type.getContext());
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.clone(f32) : f32;
+}
+
+/// Does an op on 16-bit floats in f32, or on their bits. Conversions to and from f32 stay.
+static Expr promote(Emitter &e, Operation *op, const Target &) {
+  Type resultType = op->getResult(0).getType(), element = getElementTypeOrSelf(resultType);
+  if (isa<arith::BitcastOp>(op) ||
+      !(isShortFloat(resultType) || llvm::any_of(op->getOperandTypes(), isShortFloat)))
+    return {};
+  Expr x = e(op->getOperand(0));
+  if (isa<arith::ExtFOp>(op))
+    return element.isF32() ? Expr() : x.toFloat(32).to(element);
+  if (isa<arith::TruncFOp, arith::SIToFPOp, arith::UIToFPOp>(op)) {
+    if (x.element().isF32())
+      return {};
+    // Rounding to odd on the way keeps the second rounding right.
+    Expr exact = x.asUnsigned(isa<arith::UIToFPOp>(op)).toFloat(64);
+    return convertSaturating(exact, e.getF32Type(), Rounding::Odd).to(element);
+  }
+  if (isa<arith::SelectOp>(op))
+    return select(x, e(op->getOperand(1)).bits(), e(op->getOperand(2)).bits()).bitcast(element);
+  if (isa<arith::NegFOp, math::AbsFOp>(op))
+    return (isa<arith::NegFOp>(op) ? x.bits() ^ INT16_MIN : x.bits() & INT16_MAX).bitcast(element);
+
+  auto operands = llvm::map_to_vector(
+      op->getOperands(), [&](Value operand) { return e.value(e(operand).toFloat(32)); });
+  Operation *wide = e.clone(*op);
+  wide->setOperands(operands);
+  if (isShortFloat(resultType))
+    wide->getResult(0).setType(withF32(resultType));
+  return Expr(e, wide->getResult(0)).to(element);
+}
+
+static bool givesF32(Operation *op) { return getElementTypeOrSelf(op->getResult(0)).isF32(); }
+
+static Expr expandFunction(Emitter &e, Operation *op, const Target &target) {
+  if (!isa<math::MathDialect>(op->getDialect()) || !givesF32(op))
+    return {};
+  Maths maths(e, target);
+  Expr x = e(op->getOperand(0));
+  return TypeSwitch<Operation *, Expr>(op)
+      .Case([&](math::ExpOp) { return maths.exp(x); })
+      .Case([&](math::LogOp) { return maths.log(x); })
+      .Case([&](math::PowFOp power) { return maths.pow(x, e(power.getRhs())); })
+      .Case([&](math::SinOp) { return maths.sin(x); })
+      .Case([&](math::CosOp) { return maths.cos(x); })
+      .Case([&](math::TanOp) { return maths.tan(x); })
+      .Case([&](math::TanhOp) { return maths.tanh(x); })
+      .Case([&](math::ErfOp) { return maths.erf(x); })
+      .Case([&](math::RsqrtOp) { return 1 / sqrt(x); })
+      .Case([&](math::RoundOp) { return trunc(x + copySign(0x1.fffffep-2, x)); })
+      .Default(Expr());
+}
+
+static Expr expandRounding(Emitter &e, Operation *op, const Target &target) {
+  if (target.hasRounding ||
+      !isa<math::RoundEvenOp, math::FloorOp, math::CeilOp, math::TruncOp>(op) || !givesF32(op))
+    return {};
+  Expr x = e(op->getOperand(0)), size = abs(x);
+  Expr nearest = copySign(select(size < 0x1p23, (size + 0x1p23) - 0x1p23, size), x);
+  if (isa<math::RoundEvenOp>(op))
+    return nearest;
+  if (isa<math::TruncOp>(op))
+    return copySign(select(abs(nearest) > size, abs(nearest) - 1, nearest), x);
+  return copySign(isa<math::FloorOp>(op) ? select(nearest > x, nearest - 1, nearest)
+                                         : select(nearest < x, nearest + 1, nearest),
+                  x);
+}
+
+static Expr widenBits(const Expr &x, Type f32) {
+  Expr bits = x.bits().asUnsigned().toInt(32).asUnsigned(false);
+  if (x.element().isBF16())
+    return (bits << 16).bitcast(f32);
+  Expr size = bits & 0x7FFF;
+  Expr normal = (size << 13) +
+                select(size >= 0x7C00, size.emitter().typed(224 << 23, size.type()), 112 << 23);
+  Expr subnormal = (size.toFloat(32) * 0x1p-24).bits();
+  return (select(size < 0x400, subnormal, normal) | ((bits & 0x8000) << 16)).bitcast(f32);
+}
+
+static Expr narrowBits(const Expr &x, Type target) {
+  Expr bits = x.bits();
+  if (target.isBF16()) {
+    Expr rounded = bits + 0x7FFF + ((bits >> 16) & 1);
+    return (select(isNan(x), bits | 0x400000, rounded) >> 16).toInt(16).bitcast(target);
+  }
+  Expr size = bits & INT32_MAX;
+  Expr normal = min((size - (112 << 23) + 0xFFF + ((size >> 13) & 1)) >> 13, 0x7C00);
+  // Added to a half, a small number is rounded to the steps of f16's subnormals.
+  Expr subnormal = (abs(x) + 0.5).bits() - (126 << 23);
+  Expr result = select(isNan(x), 0x7E00, select(size < (113 << 23), subnormal, normal));
+  return (result | ((bits >> 16) & INT16_MIN)).toInt(16).bitcast(target);
+}
+
+/// LLVM would call a library for each lane, or for bf16 use an instruction that loses subnormals.
+static Expr expandConversion(Emitter &e, Operation *op, const Target &target) {
+  if (!isa<arith::ExtFOp, arith::TruncFOp>(op))
+    return {};
+  Expr x = e(op->getOperand(0));
+  Type to = getElementTypeOrSelf(op->getResult(0)),
+       narrow = isa<arith::ExtFOp>(op) ? x.element() : to;
+  if (!narrow.isBF16() && !(narrow.isF16() && !target.hasHalfConversion))
+    return {};
+  return narrow == to ? narrowBits(x, to) : widenBits(x, to);
+}
+
+namespace {
+
+struct ExpandMath : piton::impl::ExpandMathPassBase<ExpandMath> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (failed(guardProgram(module)))
+      return signalPassFailure();
+    Target target = Target::of(module);
+    // Each step may build ops that a later one expands.
+    for (auto step : {promote, expandFunction, expandRounding, expandConversion}) {
+      module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+        // Some expansions branch, which a lane cannot.
+        if (isa<LanesOp>(op))
+          return WalkResult::skip();
+        if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) ||
+            op->getNumOperands() == 0)
+          return WalkResult::advance();
+        Emitter e(op);
+        Expr expanded = step(e, op, target);
+        if (expanded.isUnknown())
+          return WalkResult::advance();
+        op->getResult(0).replaceAllUsesWith(e.value(expanded, op->getResult(0).getType()));
+        op->erase();
+        return WalkResult::skip();
+      });
+    }
+  }
+};
+
+} // namespace

@@ -1,0 +1,153 @@
+// What can be proved about integers from the ops that compute them.
+
+#include "IntegerFacts.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace piton;
+
+/// Bounds on the recursion and on a form's size, which keep the cost linear.
+static constexpr unsigned kMaxDepth = 32, kMaxTerms = 8;
+
+static int64_t wrappingSum(uint64_t a, uint64_t b) { return static_cast<int64_t>(a + b); }
+static int64_t wrappingProduct(uint64_t a, uint64_t b) { return static_cast<int64_t>(a * b); }
+
+Linear Linear::operator+(const Linear &other) const {
+  Linear sum{wrappingSum(constant, other.constant), terms};
+  for (auto [value, factor] : other.terms) {
+    auto *same = llvm::find_if(sum.terms, [&](auto &term) { return term.first == value; });
+    if (same == sum.terms.end())
+      sum.terms.emplace_back(value, factor);
+    else if ((same->second = wrappingSum(same->second, factor)) == 0)
+      sum.terms.erase(same);
+  }
+  return sum;
+}
+
+Linear Linear::operator*(int64_t factor) const {
+  Linear product{wrappingProduct(constant, factor)};
+  for (auto [value, own] : terms)
+    if (int64_t scaled = wrappingProduct(own, factor); scaled != 0)
+      product.terms.emplace_back(value, scaled);
+  return product;
+}
+
+std::optional<Linear> Linear::dividedBy(int64_t divisor) const {
+  Linear quotient{constant / divisor, terms};
+  for (int64_t &factor : llvm::make_second_range(quotient.terms))
+    factor /= divisor;
+  return quotient * divisor == *this ? std::optional(quotient) : std::nullopt;
+}
+
+bool Linear::operator==(const Linear &other) const {
+  return constant == other.constant && terms.size() == other.terms.size() &&
+         llvm::all_of(terms, [&](auto &term) { return llvm::is_contained(other.terms, term); });
+}
+
+static bool isWord(Value value) {
+  return value.getType().isIndex() || value.getType().isInteger(64);
+}
+
+Linear IntegerFacts::linear(Value value, unsigned depth) {
+  if (auto known = forms.find(value); known != forms.end())
+    return known->second;
+  if (std::optional<int64_t> number = getConstantIntValue(value))
+    return {*number};
+  Linear form{0, {{value, 1}}};
+  Operation *op = value.getDefiningOp();
+  if (!op || depth > kMaxDepth || !llvm::all_of(op->getOperands(), isWord))
+    return form;
+
+  auto operand = [&](unsigned position) { return linear(op->getOperand(position), depth + 1); };
+  std::optional<int64_t> right =
+      op->getNumOperands() == 2 ? getConstantIntValue(op->getOperand(1)) : std::nullopt;
+  Linear found = form;
+  if (isa<arith::IndexCastOp>(op))
+    found = operand(0);
+  else if (isa<arith::AddIOp>(op))
+    found = operand(0) + operand(1);
+  else if (isa<arith::SubIOp>(op))
+    found = operand(0) - operand(1);
+  else if (isa<arith::MulIOp>(op) && right)
+    found = operand(0) * *right;
+  else if (isa<arith::ShLIOp>(op) && right && *right >= 0 && *right < 32)
+    found = operand(0) * (int64_t{1} << *right);
+  return forms[value] = found.terms.size() <= kMaxTerms ? found : form;
+}
+
+/// The guards on a loop ensure that its step is positive, and that its counter does not overflow.
+static ConstantIntRanges counterRange(const ConstantIntRanges &from, const ConstantIntRanges &to,
+                                      const ConstantIntRanges &step) {
+  if (to.smax().sle(from.smin()))
+    return from;
+  APInt last = to.smax() - 1;
+  std::optional<APInt> first = from.getConstantValue(), stride = step.getConstantValue();
+  if (first && stride && stride->isStrictlyPositive())
+    last -= (last - *first).urem(*stride);
+  return ConstantIntRanges::fromSigned(from.smin(), last);
+}
+
+ConstantIntRanges IntegerFacts::range(Value value, unsigned depth) {
+  if (auto known = ranges.find(value); known != ranges.end())
+    return known->second;
+  ConstantIntRanges found =
+      ConstantIntRanges::maxRange(ConstantIntRanges::getStorageBitwidth(value.getType()));
+  auto isInteger = [](Type type) { return type.isIntOrIndex(); };
+  auto op = value.getDefiningOp<InferIntRangeInterface>();
+  // A constant is known at any depth.
+  if (depth > kMaxDepth && !(op && op->getNumOperands() == 0))
+    return found;
+  auto rangeOf = [&](Value operand) { return range(operand, depth + 1); };
+  if (scf::ForOp loop = scf::getForInductionVarOwner(value); loop && !loop.getUnsignedCmp())
+    found = counterRange(rangeOf(loop.getLowerBound()), rangeOf(loop.getUpperBound()),
+                         rangeOf(loop.getStep()));
+  else if (op && isa<arith::ArithDialect>(op->getDialect()) &&
+           llvm::all_of(op->getOperandTypes(), isInteger))
+    op.inferResultRanges(llvm::map_to_vector(op->getOperands(), rangeOf),
+                         [&](Value result, const ConstantIntRanges &inferred) {
+                           found = result == value ? inferred : found;
+                         });
+  ranges.insert_or_assign(value, found);
+  return found;
+}
+
+bool IntegerFacts::isNeverNegative(const Linear &form) {
+  // In enough bits that nothing wraps; a sum that fits 64 bits is then the true value.
+  constexpr unsigned kBits = 136;
+  APInt least(kBits, form.constant, true), greatest = least;
+  for (auto [value, factor] : form.terms) {
+    ConstantIntRanges bounds = range(value);
+    APInt scale(kBits, factor, true);
+    least += scale * (factor > 0 ? bounds.smin() : bounds.smax()).sext(kBits);
+    greatest += scale * (factor > 0 ? bounds.smax() : bounds.smin()).sext(kBits);
+  }
+  return least.isNonNegative() && greatest.isSignedIntN(64);
+}
+
+bool IntegerFacts::isMultipleOf(Value value, int64_t divisor, unsigned depth) {
+  Linear form = linear(value);
+  return form.constant % divisor == 0 && llvm::all_of(form.terms, [&](auto &term) {
+           int64_t rest = divisor >> std::min(llvm::countr_zero<uint64_t>(term.second),
+                                              llvm::countr_zero<uint64_t>(divisor));
+           scf::ForOp loop = scf::getForInductionVarOwner(term.first);
+           return rest == 1 ||
+                  (loop && depth < 4 && isMultipleOf(loop.getLowerBound(), rest, depth + 1) &&
+                   isMultipleOf(loop.getStep(), rest, depth + 1));
+         });
+}
+
+bool IntegerFacts::isAlwaysTrue(Value condition) {
+  if (range(condition).umin().isOne())
+    return true;
+  auto test = condition.getDefiningOp<arith::CmpIOp>();
+  if (!test || test.getPredicate() != arith::CmpIPredicate::eq ||
+      !matchPattern(test.getRhs(), m_Zero()))
+    return false;
+  auto lowBits = test.getLhs().getDefiningOp<arith::AndIOp>();
+  std::optional<int64_t> mask =
+      lowBits && isWord(lowBits) ? getConstantIntValue(lowBits.getRhs()) : std::nullopt;
+  return mask && llvm::isMask_64(*mask) && llvm::isUInt<32>(*mask) &&
+         isMultipleOf(lowBits.getLhs(), *mask + 1);
+}

@@ -1,0 +1,47 @@
+// The maths library: functions of f32 scalars and vectors, as inline code.
+#pragma once
+
+#include "piton/Codegen/Target.h"
+#include "piton/Dialect/Piton/IR/Emitter.h"
+
+namespace piton {
+
+/// Each function is right over the whole range, and treats NaN, infinities and zeros as C does.
+/// docs/accuracy.md gives the measured errors.
+class Maths {
+public:
+  Maths(Emitter &e, const Target &target) : e(e), target(target) {}
+
+  Expr exp(const Expr &x);
+  Expr log(const Expr &x);
+  Expr pow(const Expr &x, const Expr &y);
+  Expr sin(const Expr &x);
+  Expr cos(const Expr &x);
+  Expr tan(const Expr &x);
+  Expr tanh(const Expr &x);
+  Expr erf(const Expr &x);
+
+private:
+  /// `x` is `mantissa * 2^exponent`, with the mantissa within a factor of √2 of 1.
+  struct Split {
+    Expr mantissa, exponent;
+  };
+  /// `|x|` is `quadrant * π/2 + rest`, with the rest within π/4 of 0.
+  struct Angle {
+    Expr quadrant, rest;
+  };
+
+  Expr multiplyAdd(const Expr &a, const Expr &b, const Expr &c);
+  Expr polynomial(const Expr &x, ArrayRef<double> coefficients);
+  Expr oddPolynomial(const Expr &x, ArrayRef<double> coefficients);
+  Expr scaledExp(const Expr &rest, const Expr &exponent);
+  Split split(const Expr &x);
+  Angle reduceAngle(const Expr &x);
+  Expr sineOf(const Angle &angle);
+  Expr orLibraryIfHuge(const Expr &x, const Expr &result, Expr (*library)(const Expr &));
+
+  Emitter &e;
+  const Target &target;
+};
+
+} // namespace piton

@@ -1,0 +1,127 @@
+// Packs a function's buffers into one allocation.
+
+#include "MemoryFacts.h"
+#include "piton/Codegen/Passes.h"
+#include "piton/Dialect/Piton/IR/Emitter.h"
+
+namespace piton {
+#define GEN_PASS_DEF_PLANMEMORYPASS
+#include "piton/Codegen/Passes.h.inc"
+} // namespace piton
+
+using namespace piton;
+
+/// A frame is taken even if its buffers' branches never run, so large buffers stay out of it.
+static constexpr int64_t kMaxFrameBytes = int64_t{16} << 20;
+
+namespace {
+
+struct Placement {
+  AllocOp buffer;
+  int64_t bytes;
+  /// When it is in use, as positions in program order.
+  int64_t first, last;
+  int64_t offset = -1;
+};
+
+class FramePlan {
+public:
+  FramePlan(func::FuncOp function, MemoryFacts &facts) {
+    int64_t position = 0;
+    function.walk([&](Operation *op, const WalkStage &stage) {
+      if (stage.isBeforeAllRegions())
+        spans[op].first = position++;
+      spans[op].second = position++;
+    });
+    function.walk([&](AllocOp buffer) {
+      int64_t bytes = getConstantIntValue(buffer.getBytes()).value_or(-1);
+      if (!buffer.getScratch() && bytes >= 0 && bytes <= kMaxFrameBytes)
+        placements.push_back(lifeOf(buffer, std::max<int64_t>(bytes, 1), facts.escapes(buffer)));
+    });
+    llvm::stable_sort(placements, [](auto &a, auto &b) { return a.first < b.first; });
+    for (Placement &placement : placements)
+      place(placement);
+  }
+
+  SmallVector<Placement> placements;
+  int64_t frameBytes = 0;
+
+private:
+  Placement lifeOf(AllocOp buffer, int64_t bytes, bool escapes) {
+    Block *block = buffer->getBlock();
+    Placement life{buffer, (bytes + abi::kBufferAlignment - 1) & -abi::kBufferAlignment,
+                   spans[&block->back()].second, 0};
+    SmallVector<Operation *> users(buffer->getUsers());
+    if (escapes)
+      users = {buffer, &block->back()};
+    for (Operation *user : users) {
+      auto [first, last] = spans[block->findAncestorOpInBlock(*user)];
+      life.first = std::min(life.first, first);
+      life.last = std::max(life.last, last);
+    }
+    return life;
+  }
+
+  /// Takes the first gap that fits among the buffers still in use.
+  void place(Placement &placement) {
+    llvm::erase_if(inUse, [&](Placement *other) { return other->last < placement.first; });
+    int64_t offset = 0;
+    auto *next = inUse.begin();
+    for (; next != inUse.end() && (*next)->offset < offset + placement.bytes; ++next)
+      offset = (*next)->offset + (*next)->bytes;
+    if (offset + placement.bytes > kMaxFrameBytes)
+      return;
+    placement.offset = offset;
+    inUse.insert(next, &placement);
+    frameBytes = std::max(frameBytes, offset + placement.bytes);
+  }
+
+  DenseMap<Operation *, std::pair<int64_t, int64_t>> spans;
+  /// By rising offset.
+  SmallVector<Placement *> inUse;
+};
+
+void packIntoFrame(func::FuncOp function, MemoryFacts &facts) {
+  FramePlan plan(function, facts);
+  if (plan.frameBytes == 0)
+    return;
+  Emitter e(plan.placements.front().buffer);
+  e.setInsertionPointToStart(&function.front());
+  Value frame = e.alloc(plan.frameBytes).buffer;
+  for (Placement &placement : plan.placements) {
+    if (placement.offset < 0)
+      continue;
+    e.setInsertionPoint(placement.buffer);
+    placement.buffer.replaceAllUsesWith(
+        AdvanceOp::create(e, frame, e.value(placement.offset)).getResult());
+    placement.buffer.erase();
+  }
+}
+
+/// The arena is a stack, so releasing a block's first buffer releases its others too.
+void takeFromArena(Block *block) {
+  bool isFirst = true;
+  for (AllocOp buffer : llvm::make_early_inc_range(block->getOps<AllocOp>())) {
+    if (buffer.getScratch())
+      continue;
+    Emitter e(buffer);
+    Value taken = e.call("allocate", {e(buffer.getBytes())}, {}, e.bufferType()).getResult();
+    e.setInsertionPoint(block->getTerminator());
+    if (std::exchange(isFirst, false))
+      e.call("release", {e(taken)});
+    buffer.replaceAllUsesWith(taken);
+    buffer.erase();
+  }
+}
+
+struct PlanMemory : piton::impl::PlanMemoryPassBase<PlanMemory> {
+  void runOnOperation() override {
+    MemoryFacts facts(getOperation());
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (function.getBody().hasOneBlock())
+        packIntoFrame(function, facts);
+    getOperation().walk(takeFromArena);
+  }
+};
+
+} // namespace

@@ -1,0 +1,100 @@
+// What the lowerings of all `lt` ops share.
+#pragma once
+
+#include "piton/Codegen/Target.h"
+#include "piton/Dialect/LT/IR/Footprint.h"
+
+namespace piton::lt {
+
+/// What holds for the whole module.
+struct LoweringOptions {
+  Target target;
+  bool plain = false, watch = false;
+  /// A register that no op reads, or that no op changes, needs no code.
+  bool readsMaskRegister = false, setsAtomicMode = false;
+};
+
+/// A tensor or memref, taken apart. The tag of a queue's tensor ends in its buffer's number.
+struct View {
+  Address start;
+  Expr length, tag = 0;
+};
+
+/// A queue, taken apart.
+struct Queue {
+  Value state, storage;
+  Expr length, tag;
+};
+
+/// The types that a tensor or queue is taken apart into, or none for any other type.
+SmallVector<Type> partsOf(Type type);
+
+/// Lowers one op. Its description of itself becomes guards, and leaves the accesses to work from.
+class Lowering final : public Footprint {
+public:
+  Lowering(KernelOp op, const LoweringOptions &options) : Footprint(op), e(op), options(options) {}
+
+  void run();
+
+  Expr valueOf(Value scalar) override { return e(scalar); }
+  Expr lengthOf(Value view) override { return viewOf(view).length; }
+  Expr offsetOf(Value view) override { return viewOf(view).start.offset; }
+  Expr getRegister(abi::Register which) override;
+  void require(const Expr &holds, Fault fault, const Message &message) override;
+
+  View viewOf(Value view);
+  Queue queueOf(Value queue);
+  /// Gives the op's result.
+  void returns(const View &view);
+  void returns(const Queue &queue);
+  void returns(const Expr &scalar);
+
+  Address addressOf(const Access &access);
+  /// The type of an access's lanes in `arith`.
+  Type laneTypeOf(const Access &access);
+  /// Within a loop over lanes.
+  Expr read(const Access &access, const Expr &active);
+  void write(const Access &access, const Expr &value, const Expr &active);
+  /// The f32 lanes of a vector register.
+  int64_t registerLanes() const { return options.target.vectorBits / 32; }
+
+  /// Calls the checker, if it is watching, and gives the answer or 0.
+  Expr notify(StringRef event, ArrayRef<Expr> arguments, ArrayRef<StringRef> texts = {});
+  /// Tells the checker when control leaves the op's region.
+  void notifyAtEndOfLife(const Address &buffer, const Expr &tag);
+
+  Emitter e;
+  const LoweringOptions &options;
+
+private:
+  SmallVector<Value> takeApart(Value value);
+  void notifyOfAccesses();
+  void updateRegisters();
+
+  /// Set once a guard is known to fail, so that no code is built from absurd numbers.
+  bool alwaysFaults = false;
+  DenseMap<Value, View> views;
+};
+
+std::string typeName(Type type);
+
+template <typename... Ops>
+bool lowerIfOneOf(Lowering &lowering, auto lower) {
+  Operation *op = lowering.op;
+  return ((isa<Ops>(op) && (lower(cast<Ops>(op)), true)) || ...);
+}
+
+/// Each lowers the ops of one family, and says whether the op is one of them.
+bool lowerView(Lowering &lowering);
+bool lowerControl(Lowering &lowering);
+bool lowerCopy(Lowering &lowering);
+bool lowerLanewise(Lowering &lowering);
+bool lowerRearrangement(Lowering &lowering);
+bool lowerSort(Lowering &lowering);
+bool lowerReduction(Lowering &lowering);
+bool lowerMatrixOp(Lowering &lowering);
+
+/// An integer that orders as the float does, with -0 below +0; NaN gives `nanKey`.
+Expr orderingKey(const Expr &x, int64_t nanKey);
+
+} // namespace piton::lt

@@ -1,0 +1,117 @@
+// The functions that a host can call, and how their signatures survive lowering.
+
+#include "piton/Conversion/EntryPoints.h"
+#include "piton/Dialect/Piton/IR/Emitter.h"
+
+using namespace piton;
+
+static constexpr int64_t kSlotBytes = 8;
+
+bool piton::isHostType(Type type) {
+  return isa<MemRefType, IndexType, FloatType>(type) || type.isSignlessInteger();
+}
+
+static EntryPoint describe(func::FuncOp function) {
+  EntryPoint entry{
+      function.getName().str(), function.getFunctionType(), {}, sourceLine(function.getLoc())};
+  for (unsigned position : llvm::seq(function.getNumArguments()))
+    if (function.getArgAttr(position, kOutAttr))
+      entry.outputs.push_back(position);
+  return entry;
+}
+
+SmallVector<EntryPoint> piton::findEntryPoints(ModuleOp module) {
+  SmallVector<EntryPoint> entries;
+  for (auto function : module.getOps<FunctionOpInterface>()) {
+    if (auto source = dyn_cast<func::FuncOp>(*function); source && source.isPublic())
+      entries.push_back(describe(source));
+    auto record = function->getAttrOfType<DictionaryAttr>(kEntryAttr);
+    if (!record)
+      continue;
+    auto name = record.getAs<StringAttr>("name");
+    auto type = record.getAs<TypeAttr>("type");
+    auto outputs = record.getAs<DenseI64ArrayAttr>("outputs");
+    if (name && type && isa<FunctionType>(type.getValue()) && outputs)
+      entries.push_back({name.str(), cast<FunctionType>(type.getValue()),
+                         llvm::to_vector(outputs.asArrayRef()), sourceLine(function.getLoc()),
+                         function.getName().str(), record.contains("synchronizes")});
+  }
+  return entries;
+}
+
+namespace {
+
+/// Reads and writes the slots of an `abi::Entry` in order.
+class Slots {
+public:
+  Slots(Emitter &e, Value buffer) : e(e), buffer(buffer) {}
+
+  Value read(Type type) {
+    auto memref = dyn_cast<MemRefType>(type);
+    if (!memref)
+      return LoadOp::create(e, type, buffer, next(), Value(), Value());
+    Value data = read(e.bufferType());
+    SmallVector<Value> sizes;
+    for (int64_t dimension = 0; dimension < memref.getRank(); ++dimension)
+      sizes.push_back(read(e.getI64Type()));
+    return ViewOp::create(e, memref, data, e.value(0), sizes);
+  }
+
+  void write(Value value) {
+    auto memref = dyn_cast<MemRefType>(value.getType());
+    if (!memref) {
+      StoreOp::create(e, value.getType().isInteger(1) ? e.value(e(value).toInt(8)) : value, buffer,
+                      next(), Value(), Value());
+      return;
+    }
+    write(AddressOp::create(e, value));
+    for (int64_t dimension : llvm::seq(memref.getRank()))
+      write(e.createOrFold<memref::DimOp>(value, dimension));
+  }
+
+private:
+  Value next() { return e.value(kSlotBytes * used++); }
+
+  Emitter &e;
+  Value buffer;
+  int64_t used = 0;
+};
+
+} // namespace
+
+static void wrap(func::FuncOp function, SymbolTable &symbols, bool synchronizes) {
+  Emitter e(function);
+  EntryPoint entry = describe(function);
+  NamedAttrList record;
+  record.append("name", function.getNameAttr());
+  record.append("type", TypeAttr::get(entry.type));
+  record.append("outputs", e.getDenseI64ArrayAttr(entry.outputs));
+  if (synchronizes)
+    record.append("synchronizes", e.getUnitAttr());
+
+  auto wrapper =
+      func::FuncOp::create(e.getLoc(), "piton_entry", e.getFunctionType(e.bufferType(), {}));
+  symbols.insert(wrapper);
+  wrapper->setAttr(kEntryAttr, record.getDictionary(e.getContext()));
+  e.setInsertionPointToStart(wrapper.addEntryBlock());
+  Slots slots(e, wrapper.getArgument(0));
+  auto arguments =
+      llvm::map_to_vector(entry.type.getInputs(), [&](Type type) { return slots.read(type); });
+  auto call = func::CallOp::create(e, function, arguments);
+  if (call.getNumResults() != 0)
+    e.when(e.getRegister(abi::BlockIndex) == 0, [&] {
+      for (Value result : call.getResults())
+        slots.write(result);
+    });
+  func::ReturnOp::create(e);
+}
+
+void piton::wrapEntryPoints(ModuleOp module) {
+  bool synchronizes = false;
+  module.walk([&](piton::CallOp call) { synchronizes |= call.getCallee() == "sync_all"; });
+  SymbolTable symbols(module);
+  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
+    if (function.isPublic() && llvm::all_of(function.getArgumentTypes(), isHostType) &&
+        llvm::all_of(function.getResultTypes(), isHostType))
+      wrap(function, symbols, synchronizes);
+}

@@ -1,0 +1,131 @@
+// Verifies an op against its own description, and checks that views do not outlive their buffers.
+
+#include "piton/Dialect/LT/IR/Footprint.h"
+
+using namespace piton;
+using namespace piton::lt;
+
+namespace {
+
+/// Knows only literals and static lengths, and reports the first rule that they break.
+class StaticFootprint : public Footprint {
+public:
+  explicit StaticFootprint(KernelOp op) : Footprint(op) {
+    isAllKnown =
+        op.getNumbers().empty() && keyword("mask").empty() && keyword("count").empty() &&
+        llvm::none_of(op->getOperands(), [](Value operand) {
+          return isView(operand.getType()) && ShapedType::isDynamic(staticLengthOf(operand));
+        });
+  }
+
+  Expr valueOf(Value scalar) override { return {}; }
+  Expr offsetOf(Value view) override { return {}; }
+  Expr getRegister(abi::Register which) override { return {}; }
+  Expr lengthOf(Value view) override {
+    return ShapedType::isDynamic(staticLengthOf(view)) ? Expr() : staticLengthOf(view);
+  }
+
+  void require(const Expr &holds, Fault fault, const Message &message) override {
+    bool isRefused = fault == Fault::Type || fault == Fault::Range ||
+                     (isAllKnown && (fault == Fault::Parameter || fault == Fault::Bounds));
+    if (hasFailed || !isRefused || !holds.isFalse())
+      return;
+    hasFailed = true;
+    Exprs unused;
+    InFlightDiagnostic error = op->emitOpError(message.render(message.text, unused));
+    error << " [" << faultName(fault) << " fault]";
+    error.attachNote() << message.render(message.hint, unused);
+  }
+
+  bool hasFailed = false;
+
+private:
+  bool isAllKnown;
+};
+
+/// Follows views through slices, queues, control flow and calls.
+class ViewFlow {
+public:
+  explicit ViewFlow(SymbolTableCollection &symbols) : symbols(symbols) {}
+
+  /// The operands of the terminator of `origin`'s block that may be views of `origin`.
+  SmallVector<OpOperand *> exits(Value origin) {
+    SmallVector<OpOperand *> found;
+    llvm::SetVector<Value> views;
+    views.insert(origin);
+    for (size_t next = 0; next < views.size(); ++next) {
+      for (OpOperand &use : views[next].getUses()) {
+        if (use.getOwner() == &origin.getParentBlock()->back() &&
+            use.getOwner()->hasTrait<OpTrait::IsTerminator>())
+          found.push_back(&use);
+        else
+          for (Value derived : derivedFrom(use))
+            if (isa<LocalTensorType, QueueType>(derived.getType()))
+              views.insert(derived);
+      }
+    }
+    return found;
+  }
+
+private:
+  SmallVector<Value> derivedFrom(OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto call = dyn_cast<func::CallOp>(user))
+      return returnedBy(call, use.getOperandNumber());
+    auto branch = dyn_cast<RegionBranchOpInterface>(
+        user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user);
+    if (!branch)
+      return user->getResults();
+    RegionBranchSuccessorMapping successors;
+    branch.getSuccessorOperandInputMapping(successors);
+    return llvm::to_vector(successors.lookup(&use));
+  }
+
+  SmallVector<Value> returnedBy(func::CallOp call, unsigned argument) {
+    auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
+    if (!callee || callee.isExternal() || argument >= callee.getNumArguments())
+      return {};
+    // A recursive call sees the positions found so far, which is none.
+    Value parameter = callee.getArgument(argument);
+    if (returned.try_emplace(parameter).second) {
+      auto positions =
+          llvm::map_to_vector(exits(parameter), std::mem_fn(&OpOperand::getOperandNumber));
+      returned[parameter] = positions;
+    }
+    SmallVector<Value> results;
+    for (unsigned position : returned[parameter])
+      if (position < call.getNumResults())
+        results.push_back(call.getResult(position));
+    return results;
+  }
+
+  SymbolTableCollection &symbols;
+  DenseMap<Value, SmallVector<unsigned>> returned;
+};
+
+} // namespace
+
+LogicalResult lt::verifyKernelOp(Operation *op) {
+  for (NamedAttribute attribute : op->getDiscardableAttrs())
+    if (!attribute.getName().strref().contains('.'))
+      return op->emitOpError("has no attribute '")
+             << attribute.getName().strref() << "'; the only one is manual_sync, on lt.alloc";
+  auto kernelOp = cast<KernelOp>(op);
+  if (failed(verifyClauses(kernelOp)))
+    return failure();
+  StaticFootprint footprint(kernelOp);
+  kernelOp.describe(footprint);
+  if (!footprint.hasFailed)
+    footprint.requireValidAccesses();
+  return failure(footprint.hasFailed);
+}
+
+LogicalResult lt::verifyNoViewEscapes(Operation *owner, SymbolTableCollection &symbols) {
+  SmallVector<OpOperand *> exits = ViewFlow(symbols).exits(owner->getResult(0));
+  if (exits.empty())
+    return success();
+  InFlightDiagnostic error =
+      exits.front()->getOwner()->emitOpError("passes on a view whose buffer's life ends here");
+  error.attachNote(owner->getLoc()) << "make the buffer outside this region instead";
+  return error;
+}

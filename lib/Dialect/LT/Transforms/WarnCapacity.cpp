@@ -1,0 +1,98 @@
+// Warns where buffers of static size overflow the Unified Buffer.
+
+#include "piton/Dialect/LT/IR/ControlOps.h"
+#include "piton/Dialect/LT/IR/MemoryOps.h"
+#include "piton/Dialect/LT/Transforms/Passes.h"
+
+namespace piton::lt {
+#define GEN_PASS_DEF_WARNCAPACITYPASS
+#include "piton/Dialect/LT/Transforms/Passes.h.inc"
+} // namespace piton::lt
+
+using namespace piton;
+using namespace piton::lt;
+
+/// What an `lt.alloc` or `lt.queue` is known to take; 0 for any other op.
+static int64_t staticBytes(Operation *op) {
+  if (!isa<lt::AllocOp, QueueOp>(op))
+    return 0;
+  auto number = [&](StringRef clause, int64_t otherwise) {
+    SmallVector<OpFoldResult> arguments = clauseArguments(cast<KernelOp>(op), clause);
+    return arguments.empty() ? otherwise : getConstantIntValue(arguments[0]).value_or(0);
+  };
+  Value owner = op->getResult(0);
+  int64_t length = std::clamp<int64_t>(number("size", staticLengthOf(owner)), 0, int64_t{1} << 40);
+  int64_t buffers = std::clamp<int64_t>(number("buffers", 1), 1, abi::kMaxQueueBuffers);
+  return llvm::alignToPowerOf2(length * elementBytesOf(owner), abi::kDataBlockBytes) * buffers;
+}
+
+namespace {
+
+class CapacityWalk {
+public:
+  void visit(func::FuncOp function) {
+    // A function needs another look only with more memory in use than it has been seen with.
+    auto [seen, isNew] = mostSeen.try_emplace(function, used);
+    if (hasWarned || llvm::is_contained(callers, function) || callers.size() > kMaxDepth ||
+        (!isNew && seen->second >= used))
+      return;
+    seen->second = used;
+    callers.push_back(function);
+    visit(function.getBody());
+    callers.pop_back();
+  }
+
+private:
+  void visit(Region &region) {
+    size_t outer = live.size();
+    int64_t usedOutside = used;
+    for (Operation &op : region.getOps()) {
+      if (int64_t bytes = staticBytes(&op); bytes > 0) {
+        live.push_back(&op);
+        used += bytes;
+        if (used > abi::kUnifiedBufferBytes && !std::exchange(hasWarned, true))
+          warn(op);
+      }
+      if (auto call = dyn_cast<func::CallOp>(op))
+        visit(symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr()));
+      for (Region &nested : op.getRegions())
+        visit(nested);
+    }
+    live.resize(outer);
+    used = usedOutside;
+  }
+
+  void warn(Operation &op) {
+    InFlightDiagnostic warning = emitWarning(op.getLoc());
+    warning << "'" << op.getName() << "' takes local memory to " << used
+            << " bytes, but the device has " << abi::kUnifiedBufferBytes
+            << " [capacity fault under --check]";
+    SmallVector<Operation *> largestFirst = live;
+    llvm::stable_sort(largestFirst,
+                      [](Operation *a, Operation *b) { return staticBytes(a) > staticBytes(b); });
+    for (Operation *owner : ArrayRef(largestFirst).take_front(kMaxListed))
+      warning.attachNote(owner->getLoc())
+          << staticBytes(owner) << " bytes: " << owner->getResult(0).getType();
+    if (live.size() > kMaxListed)
+      warning.attachNote() << "and " << live.size() - kMaxListed << " more, none of them larger";
+  }
+
+  static constexpr size_t kMaxDepth = 64, kMaxListed = 32;
+  SymbolTableCollection symbols;
+  DenseMap<Operation *, int64_t> mostSeen;
+  SmallVector<func::FuncOp> callers;
+  SmallVector<Operation *> live;
+  int64_t used = 0;
+  bool hasWarned = false;
+};
+
+struct WarnCapacity : lt::impl::WarnCapacityPassBase<WarnCapacity> {
+  void runOnOperation() override {
+    CapacityWalk walk;
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      walk.visit(function);
+    markAllAnalysesPreserved();
+  }
+};
+
+} // namespace

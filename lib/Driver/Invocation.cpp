@@ -1,0 +1,144 @@
+// A compiled entry point, bound to arrays.
+
+#include "piton/Driver/Invocation.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <bit>
+
+using namespace piton;
+
+llvm::Expected<EntryPoint> piton::chooseEntryPoint(ModuleOp module, StringRef name) {
+  SmallVector<EntryPoint> entries = findEntryPoints(module);
+  name.consume_front("@");
+  StringRef wanted =
+      name.empty() ? (entries.size() == 1 ? StringRef(entries[0].name) : "main") : name;
+  auto *found =
+      llvm::find_if(entries, [&](const EntryPoint &entry) { return entry.name == wanted; });
+  std::string names = llvm::join(
+      llvm::map_range(entries, [](const EntryPoint &entry) { return "'" + entry.name + "'"; }),
+      ", ");
+  if (found == entries.end() && module.lookupSymbol<FunctionOpInterface>(wanted))
+    return makeError("the function '{0}' is private; remove 'private' to run it", wanted);
+  if (entries.empty())
+    return makeError("the program has no public function to run");
+  if (found == entries.end() && name.empty())
+    return makeError(
+        "the program has several public functions and no 'main'; choose one of {0} with --entry",
+        names);
+  if (found == entries.end())
+    return makeError("the program has no function '{0}'; its public functions are {1}", name,
+                     names);
+  for (Type type : llvm::concat<const Type>(found->type.getInputs(), found->type.getResults()))
+    if (!isHostType(type))
+      return makeError("cannot run '{0}': it takes or returns {1}, but an entry function has only "
+                       "memrefs and signless scalars",
+                       wanted, type);
+  return *found;
+}
+
+static llvm::Expected<Array> bindArgument(const EntryPoint &entry, size_t position,
+                                          ArrayRef<Array> inputs) {
+  Type type = entry.type.getInput(position);
+  if (position < inputs.size()) {
+    llvm::Expected<Array> adapted = inputs[position].adaptedTo(type);
+    return adapted ? std::move(adapted)
+                   : makeError("input {0} of '{1}' {2}", position, entry.name,
+                               llvm::toString(adapted.takeError()));
+  }
+  auto memref = dyn_cast<MemRefType>(type);
+  if (!memref || !memref.hasStaticShape() || !llvm::is_contained(entry.outputs, position))
+    return makeError("input {0} of '{1}' is missing: give it a {2} with --input; only trailing "
+                     "piton.out arguments of "
+                     "static shape may be left out",
+                     position, entry.name, type);
+  return Array::zeros(memref.getElementType(), memref.getShape());
+}
+
+llvm::Expected<Invocation> Invocation::bind(const EntryPoint &entry, ArrayRef<Array> inputs) {
+  if (inputs.size() > entry.type.getNumInputs())
+    return makeError("'{0}' has {1} arguments, but {2} inputs are given", entry.name,
+                     entry.type.getNumInputs(), inputs.size());
+  Invocation invocation;
+  invocation.entry = entry;
+  for (size_t position : llvm::seq(entry.type.getNumInputs())) {
+    llvm::Expected<Array> argument = bindArgument(entry, position, inputs);
+    if (!argument)
+      return argument.takeError();
+    invocation.arguments.push_back(std::move(*argument));
+  }
+  invocation.fillSlots();
+  return invocation;
+}
+
+llvm::Error Invocation::moveToEndsOfPages() {
+  for (Array &argument : arguments)
+    if (llvm::Error error = argument.atEndOfPage().moveInto(argument))
+      return error;
+  fillSlots();
+  return llvm::Error::success();
+}
+
+static size_t slotCount(Type type) {
+  return 1 + (isa<MemRefType>(type) ? cast<MemRefType>(type).getRank() : 0);
+}
+
+void Invocation::fillSlots() {
+  slots.clear();
+  for (auto [argument, type] : llvm::zip_equal(arguments, entry.type.getInputs())) {
+    if (isa<MemRefType>(type))
+      slots.push_back(std::bit_cast<int64_t>(argument.at(0)));
+    else
+      std::memcpy(&slots.emplace_back(0), argument.at(0), argument.bytes());
+    slots.append(argument.shape);
+  }
+  firstResultSlot = slots.size();
+  for (Type type : entry.type.getResults())
+    slots.append(slotCount(type), 0);
+}
+
+SmallVector<Type> Invocation::outputTypes() const {
+  SmallVector<Type> types(entry.type.getResults());
+  for (int64_t position : entry.outputs)
+    types.push_back(entry.type.getInput(position));
+  return types;
+}
+
+llvm::Expected<SmallVector<Array, 0>> Invocation::outputs() const {
+  SmallVector<Array, 0> arrays;
+  const int64_t *slot = slots.begin() + firstResultSlot;
+  for (Type type : entry.type.getResults()) {
+    llvm::Expected<Array> result =
+        Array::zeros(getElementTypeOrSelf(type), {slot + 1, slotCount(type) - 1});
+    if (!result)
+      return result.takeError();
+    std::memcpy(result->at(0), isa<MemRefType>(type) ? std::bit_cast<const int64_t *>(*slot) : slot,
+                result->bytes());
+    arrays.push_back(std::move(*result));
+    slot += slotCount(type);
+  }
+  for (int64_t position : entry.outputs)
+    arrays.push_back(arguments[position]);
+  return arrays;
+}
+
+static Location locationOf(runtime::Site site, MLIRContext *context) {
+  if (!site)
+    return UnknownLoc::get(context);
+  return FileLineColLoc::get(context, site.file(), site.line(), site.column());
+}
+
+void piton::emitReport(MLIRContext *context, const runtime::Report &report,
+                       DiagnosticSeverity severity, bool namesBlock) {
+  InFlightDiagnostic diagnostic =
+      context->getDiagEngine().emit(locationOf(report.site, context), severity);
+  if (report.site && !report.site.opName().empty())
+    diagnostic << "'" << StringRef(report.site.opName()) << "' op ";
+  diagnostic << report.message;
+  if (severity == DiagnosticSeverity::Error)
+    diagnostic << " [" << report.faultClass << " fault"
+               << (namesBlock ? " in block " + std::to_string(report.block) : "") << "]";
+  for (const runtime::Note &note : report.notes)
+    diagnostic.attachNote(locationOf(note.site ? note.site : report.site, context)) << note.message;
+}

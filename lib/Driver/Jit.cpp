@@ -1,0 +1,68 @@
+// Links compiled code into this process.
+
+#include "piton/Driver/Backend.h"
+#include "piton/Runtime/Launcher.h"
+
+#include "llvm/ExecutionEngine/JITEventListener.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h"
+#include "llvm/ExecutionEngine/SectionMemoryManager.h"
+
+#include <bit>
+
+using namespace piton;
+namespace orc = llvm::orc;
+
+/// LLVM keeps a bf16 that crosses a branch or a call in an f32, and calls this to take it out
+/// again. The result is the low half of a float register.
+static float narrowToBf16(float exact) {
+  return std::bit_cast<float>(std::bit_cast<uint32_t>(exact) >> 16);
+}
+
+LoadedCode::LoadedCode(std::unique_ptr<orc::LLJIT> jit) : jit(std::move(jit)) {}
+LoadedCode::LoadedCode(LoadedCode &&) noexcept = default;
+LoadedCode &LoadedCode::operator=(LoadedCode &&) noexcept = default;
+LoadedCode::~LoadedCode() = default;
+
+llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, bool tellPerf) {
+  auto createLinker = [tellPerf](orc::ExecutionSession &session) {
+    auto linker =
+        std::make_unique<orc::RTDyldObjectLinkingLayer>(session, [](const llvm::MemoryBuffer &) {
+          return std::make_unique<llvm::SectionMemoryManager>(nullptr, /*ReserveAlloc=*/true);
+        });
+    linker->registerJITEventListener(*llvm::JITEventListener::createGDBRegistrationListener());
+    if (llvm::JITEventListener *perf =
+            tellPerf ? llvm::JITEventListener::createPerfJITEventListener() : nullptr)
+      linker->registerJITEventListener(*perf);
+    return llvm::Expected<std::unique_ptr<orc::ObjectLayer>>(std::move(linker));
+  };
+  auto jit = orc::LLJITBuilder()
+                 .setObjectLinkingLayerCreator(createLinker)
+                 .setPlatformSetUp(orc::setUpInactivePlatform)
+                 .create();
+  if (!jit)
+    return jit.takeError();
+
+  orc::SymbolMap symbols;
+  auto define = [&](StringRef name, auto *function) {
+    symbols[(*jit)->mangleAndIntern(name)] = {orc::ExecutorAddr::fromPtr(function),
+                                              llvm::JITSymbolFlags::Callable};
+  };
+  for (const runtime::Symbol &symbol : runtime::runtimeSymbols())
+    define(symbol.name, symbol.function);
+  define("__truncsfbf2", narrowToBf16);
+  if (llvm::Error error =
+          (*jit)->getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))))
+    return error;
+  if (llvm::Error error = (*jit)->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)))
+    return error;
+  return LoadedCode(std::move(*jit));
+}
+
+llvm::Expected<abi::Entry> LoadedCode::lookup(StringRef symbol) {
+  llvm::Expected<orc::ExecutorAddr> address = jit->lookup(symbol);
+  if (!address)
+    return address.takeError();
+  return address->toPtr<abi::Entry>();
+}

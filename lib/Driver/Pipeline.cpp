@@ -1,0 +1,95 @@
+// The whole way from a program to the LLVM dialect, in named stages.
+
+#include "piton/Driver/Pipeline.h"
+#include "piton/Codegen/Passes.h"
+#include "piton/Conversion/Passes.h"
+#include "piton/Dialect/LT/IR/LTDialect.h"
+#include "piton/Dialect/LT/Transforms/Passes.h"
+
+#include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace piton;
+
+static void cleanUp(OpPassManager &passes) {
+  passes.addPass(createCanonicalizerPass());
+  passes.addPass(createCSEPass());
+}
+
+static void lowerKernels(OpPassManager &passes, const PipelineOptions &options) {
+  // The checker must see every queue, and every buffer's life as it was written.
+  if (options.optimize && !options.watch) {
+    passes.addPass(createInlinePass());
+    cleanUp(passes);
+    passes.addPass(lt::createResolveQueuesPass({options.remarks}));
+  }
+  passes.addPass(createConvertLTToPitonPass({.plain = !options.optimize, .watch = options.watch}));
+}
+
+static void optimizeLoops(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addPass(createForwardRegistersPass());
+  cleanUp(passes);
+  passes.addPass(createSimplifyGuardsPass());
+  passes.addPass(createForwardCopiesPass({options.remarks}));
+  passes.addPass(createRemoveDeadWritesPass());
+  passes.addPass(createFuseLanesPass({options.remarks}));
+  passes.addPass(createRemoveDeadWritesPass());
+  cleanUp(passes);
+}
+
+static void generateCode(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addPass(createPlanMemoryPass());
+  passes.addPass(createTileLanesPass());
+  passes.addPass(createVectorizeLanesPass({.scalar = !options.optimize}));
+  passes.addPass(createExpandMathPass());
+  if (options.optimize)
+    cleanUp(passes);
+  passes.addPass(createConvertPitonToLLVMPass());
+  passes.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
+}
+
+void piton::buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addPass(createSetTargetPass({options.cpu}));
+  passes.addPass(createGuardProgramPass());
+  lowerKernels(passes, options);
+  if (options.optimize)
+    optimizeLoops(passes, options);
+  generateCode(passes, options);
+}
+
+void piton::registerDialects(DialectRegistry &registry) {
+  registerAllDialects(registry);
+  registry.insert<PitonDialect, lt::LtDialect>();
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  // A misspelt `piton.out` is caught only if its dialect is loaded.
+  registry.addExtension(
+      +[](MLIRContext *context, func::FuncDialect *) { context->loadDialect<PitonDialect>(); });
+}
+
+namespace {
+
+struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
+  Option<bool> optimize{*this, "optimize", llvm::cl::desc("Set to false for -O0"),
+                        llvm::cl::init(true)};
+  Option<bool> check{*this, "check", llvm::cl::desc("Report every op to the checker")};
+  Option<bool> remarks{*this, "remarks",
+                       llvm::cl::desc("Say which ops are fused, and why others are not")};
+  Option<std::string> cpu{*this, "cpu", llvm::cl::desc("An LLVM CPU name; by default the host")};
+};
+
+} // namespace
+
+void piton::registerPasses() {
+  lt::registerLTPasses();
+  registerConversionPasses();
+  registerCodegenPasses();
+  PassPipelineRegistration<PipelineFlags>(
+      "piton-cpu-pipeline", "Lowers a program all the way to the LLVM dialect",
+      [](OpPassManager &passes, const PipelineFlags &flags) {
+        buildCpuPipeline(passes, {flags.optimize, flags.check, flags.remarks, flags.cpu});
+      });
+}

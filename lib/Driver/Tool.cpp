@@ -1,0 +1,156 @@
+// What the command-line tools share.
+
+#include "piton/Driver/Tool.h"
+#include "piton/Dialect/LT/Transforms/Passes.h"
+#include "piton/Driver/Files.h"
+
+#include "mlir/IR/AsmState.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/WithColor.h"
+
+#include <csignal>
+#include <pthread.h>
+#include <unistd.h>
+
+using namespace piton;
+namespace cl = llvm::cl;
+
+static StringRef toolName = "piton";
+
+int piton::complain(const Twine &message, ExitStatus status) {
+  llvm::WithColor::error(llvm::errs(), toolName) << message << '\n';
+  return status;
+}
+
+[[noreturn]] static void giveUp(const char *reason) {
+  llvm::errs() << toolName << ": error: " << reason << '\n';
+  // Removes the drafts of output files.
+  llvm::sys::RunInterruptHandlers();
+  _exit(Failed);
+}
+
+int piton::runTool(const char *programPath, function_ref<int()> body) {
+  toolName = llvm::sys::path::filename(programPath);
+  std::set_new_handler([] { giveUp("out of memory"); });
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { giveUp("out of memory"); });
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) { giveUp(reason); });
+  // Blocked, these make a write fail instead.
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, SIGPIPE);
+  sigaddset(&blocked, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+  cl::SetVersionPrinter([](raw_ostream &out) {
+    out << toolName << " " PITON_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+
+  // MLIR recurses on chains of aliases and operators that have no brackets to count.
+  int status = Failed;
+  auto task = [&] { status = body(); };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t{512} << 20);
+  pthread_t thread;
+  auto start = [](void *pointer) -> void * {
+    return (*static_cast<decltype(task) *>(pointer))(), nullptr;
+  };
+  if (pthread_create(&thread, &attributes, start, &task) == 0)
+    pthread_join(thread, nullptr);
+  else
+    task();
+  pthread_attr_destroy(&attributes);
+
+  llvm::outs().flush();
+  std::error_code problem = llvm::outs().error();
+  if (problem || std::ferror(stdout) != 0)
+    status =
+        complain("cannot write to standard output" + (problem ? ": " + problem.message() : ""));
+  llvm::outs().clear_error();
+  llvm::errs().clear_error();
+  return status;
+}
+
+void piton::dropLlvmOptions() {
+  SmallVector<cl::Option *> options;
+  for (auto &[name, option] : cl::getRegisteredOptions())
+    if (name == option->ArgStr &&
+        !llvm::is_contained({"h", "help", "help-hidden", "version", "color"}, name))
+      options.push_back(option);
+  for (cl::Option *option : options)
+    option->removeArgument();
+}
+
+cl::OptionCategory &piton::toolOptions() {
+  static cl::OptionCategory category("Piton options");
+  return category;
+}
+
+CompileFlags::CompileFlags()
+    : file(cl::Positional, cl::Required, cl::desc("FILE"), cl::cat(toolOptions())),
+      cpu("cpu", cl::value_desc("NAME"),
+          cl::desc("The CPU to compile for, as LLVM names it (default: this machine's)"),
+          cl::cat(toolOptions())),
+      level("O", cl::Prefix, cl::init('2'), cl::value_desc("0|2"),
+            cl::desc("-O0 lowers each op alone and plainly; -O2 (default) fuses and vectorizes"),
+            cl::cat(toolOptions())),
+      remarks("remarks", cl::desc("Say at each line which ops are fused, and why others are not"),
+              cl::cat(toolOptions())) {}
+
+bool CompileFlags::parse(int argc, char **argv, StringRef overview) {
+  registerAsmPrinterCLOptions();
+  registerMLIRContextCLOptions();
+  registerPassManagerCLOptions();
+  registerDefaultTimingManagerCLOptions();
+  cl::HideUnrelatedOptions(toolOptions());
+  if (!cl::ParseCommandLineOptions(argc, argv, overview, &llvm::errs()))
+    return false;
+  if (level != '0' && level != '2')
+    complain("the optimisation level is -O0 or -O2", Misused);
+  return level == '0' || level == '2';
+}
+
+static DialectRegistry allDialects() {
+  DialectRegistry registry;
+  registerDialects(registry);
+  return registry;
+}
+
+Compilation::Compilation(const CompileFlags &flags)
+    : flags(flags), context(allDialects(), MLIRContext::Threading::DISABLED),
+      diagnostics(sources, &context), timer(std::in_place) {
+  context.printOpOnDiagnostic(false);
+  applyDefaultTimingManagerCLOptions(*timer);
+  timing = timer->getRootScope();
+}
+
+void Compilation::stopTiming() {
+  timing.stop();
+  timer.reset();
+}
+
+LogicalResult Compilation::parse() {
+  TimingScope scope = timing.nest("Parse");
+  std::unique_ptr<llvm::MemoryBuffer> source = readSource(flags.file);
+  if (!source)
+    return failure();
+  sources.AddNewSourceBuffer(std::move(source), SMLoc());
+  module = parseSourceFile<ModuleOp>(sources, &context);
+  if (!module)
+    return failure();
+  PassManager passes(&context);
+  passes.addPass(lt::createWarnCapacityPass());
+  return passes.run(*module);
+}
+
+std::unique_ptr<LlvmProgram> Compilation::compile(bool watch) {
+  bool optimize = flags.level != '0';
+  PassManager passes(&context);
+  if (failed(applyPassManagerCLOptions(passes)))
+    return nullptr;
+  passes.enableTiming(timing);
+  buildCpuPipeline(passes, {optimize, watch, flags.remarks, flags.cpu});
+  return failed(passes.run(*module)) ? nullptr : LlvmProgram::translate(*module, optimize, timing);
+}

@@ -1,0 +1,77 @@
+// The state of a running block, and of the launch that it belongs to.
+#pragma once
+
+#include "Arena.h"
+#include "Fiber.h"
+#include "ThreadPool.h"
+#include "piton/Runtime/Launcher.h"
+
+#include <atomic>
+#include <bit>
+#include <csetjmp>
+#include <mutex>
+
+namespace piton::runtime {
+
+struct Block {
+  explicit Block(Launch &launch) : launch(launch) {}
+
+  int64_t index() const { return registers[abi::BlockIndex]; }
+  /// Runs the launch's entry point as block `number`, until it returns or faults.
+  void run(int64_t number);
+  /// Leaves the compiled code if there is a fault. No object with a destructor may be in the way.
+  void leaveIfFaulted();
+  void flushOutput();
+
+  /// Compiled code finds these at the start.
+  std::array<int64_t, abi::kRegisterNames.size()> registers = {};
+  Launch &launch;
+  Arena arena;
+  /// Memory that may leave its region, and so lives as long as the block.
+  Arena lasting;
+  std::optional<Report> fault;
+  std::jmp_buf exit = {};
+  int64_t recursionDepth = 0;
+  /// The part of a line that has been printed, but not yet ended.
+  std::string line;
+
+  /// Only in launches that synchronize.
+  std::unique_ptr<Fiber> fiber;
+  Site waitingAt;
+};
+
+struct Launch {
+  abi::Entry entry = nullptr;
+  int64_t *slots = nullptr;
+  LaunchOptions options;
+  ThreadPool pool;
+  /// One for each thread; or, in a launch that synchronizes, for each block.
+  std::vector<std::unique_ptr<Block>> blocks;
+  /// Block 0's lasting memory, which results may point into.
+  Arena results;
+  std::mutex globalMemory, faultMutex;
+  std::optional<Report> fault;
+  std::atomic<int64_t> nextBlock = 0;
+};
+
+template <typename Pointee = std::byte>
+Pointee *asPointer(int64_t argument) {
+  return std::bit_cast<Pointee *>(argument);
+}
+
+} // namespace piton::runtime
+
+#define PITON_FUNCTION(name)                                                                       \
+  extern "C" int64_t piton_##name(void *, piton::abi::Site, const int64_t *);
+#include "piton/Runtime/Functions.def"
+
+/// Starts the definition of `piton_<name>`, whose body sees `block`, `site` and `arguments`.
+#define PITON_DEFINE(name)                                                                         \
+  static int64_t name##Body(Block &block, Site site, const int64_t *arguments);                    \
+  extern "C" int64_t piton_##name(void *state, abi::Site site, const int64_t *arguments) {         \
+    Block &block = *static_cast<Block *>(state);                                                   \
+    int64_t result = name##Body(block, site, arguments);                                           \
+    block.leaveIfFaulted();                                                                        \
+    return result;                                                                                 \
+  }                                                                                                \
+  static int64_t name##Body(Block &block, Site site, const int64_t *arguments)

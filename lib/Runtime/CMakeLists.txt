@@ -1,0 +1,23 @@
+# What compiled code calls. It uses neither LLVM nor MLIR.
+add_library(PitonRuntime STATIC
+  Arena.cpp
+  Block.cpp
+  Fiber.cpp
+  Format.cpp
+  Launcher.cpp
+  Print.cpp
+  Queue.cpp
+  Symbols.cpp
+  ThreadPool.cpp
+  Watch/Buffers.cpp
+  Watch/Definedness.cpp
+  Watch/ExplainHtml.cpp
+  Watch/ExplainText.cpp
+  Watch/Ops.cpp
+  Watch/Overlap.cpp
+  Watch/Pipes.cpp
+  Watch/Record.cpp
+  Watch/Watcher.cpp)
+target_include_directories(PitonRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(PitonRuntime PRIVATE -fno-exceptions)
+target_link_libraries(PitonRuntime PUBLIC Threads::Threads)

@@ -1,0 +1,136 @@
+// Runs the blocks of a launch on threads, in phases from one `sync_all` to the next.
+
+#include "Block.h"
+
+#include <algorithm>
+
+namespace piton::runtime {
+
+Launcher::Launcher() : launch(std::make_unique<Launch>()) {}
+Launcher::~Launcher() = default;
+
+/// Blocks start in rising order, so every block below a faulty one has started and will be heard.
+static void collectFault(Launch &launch, Block &block) {
+  if (!block.fault)
+    return;
+  launch.nextBlock = launch.options.blocks;
+  block.fault->block = block.index();
+  std::scoped_lock lock(launch.faultMutex);
+  if (!launch.fault || block.index() < launch.fault->block)
+    launch.fault = std::move(block.fault);
+  block.fault.reset();
+}
+
+/// Calls `step(thread, number)` for every block, unless one faults.
+template <typename Step>
+static void runPhase(Launch &launch, int threads, Step step) {
+  if (launch.options.observer)
+    launch.options.observer->phaseStarts();
+  if (launch.options.blocks == 1)
+    return step(0, 0);
+  launch.nextBlock = 0;
+  launch.pool.run(threads, [&](int thread) {
+    for (int64_t number = launch.nextBlock++; number < launch.options.blocks;
+         number = launch.nextBlock++)
+      step(thread, number);
+  });
+}
+
+static void provideBlocks(Launch &launch, int64_t count) {
+  while (std::ssize(launch.blocks) < count)
+    launch.blocks.push_back(std::make_unique<Block>(launch));
+}
+
+static void runToTheEnd(Launch &launch, int threads) {
+  provideBlocks(launch, threads);
+  runPhase(launch, threads, [&](int thread, int64_t number) {
+    Block &block = *launch.blocks[thread];
+    block.run(number);
+    // Later blocks will reuse this state.
+    if (number == 0 && launch.options.blocks > 1)
+      std::swap(block.lasting, launch.results);
+    collectFault(launch, block);
+  });
+}
+
+static void runInPhases(Launch &launch, int threads) {
+  provideBlocks(launch, launch.options.blocks);
+  std::span blocks = std::span(launch.blocks).first(launch.options.blocks);
+  for (int64_t number = 0; number < std::ssize(blocks); ++number) {
+    Block &block = *blocks[number];
+    if (!block.fiber)
+      block.fiber = Fiber::create();
+    if (!block.fiber) {
+      launch.fault = {{},
+                      "limit",
+                      join("cannot get a stack for each of ", launch.options.blocks,
+                           " blocks, which sync_all needs; launch fewer"),
+                      {},
+                      number};
+      return;
+    }
+    block.registers[abi::BlockIndex] = number;
+    block.fiber->restart(
+        [](void *self) { static_cast<Block *>(self)->run(static_cast<Block *>(self)->index()); },
+        &block);
+  }
+
+  auto isWaiting = [](const std::unique_ptr<Block> &block) {
+    return static_cast<bool>(block->waitingAt);
+  };
+  do {
+    runPhase(launch, threads, [&](int, int64_t number) {
+      blocks[number]->waitingAt = {};
+      blocks[number]->fiber->resume();
+      collectFault(launch, *blocks[number]);
+    });
+  } while (!launch.fault && std::ranges::all_of(blocks, isWaiting));
+
+  auto waiting = std::ranges::find_if(blocks, isWaiting);
+  if (!launch.fault && waiting != blocks.end())
+    launch.fault = {
+        (*waiting)->waitingAt,
+        "deadlock",
+        join("would wait for ever, since block ",
+             (*std::ranges::find_if_not(blocks, isWaiting))->index(), " has returned"),
+        {{{}, "every block must run the same number of lt.sync_all, even one with no work"}},
+        (*waiting)->index()};
+  for (std::unique_ptr<Block> &block : blocks)
+    if (!block->line.empty())
+      block->flushOutput();
+}
+
+const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOptions &options) {
+  launch->entry = entry;
+  launch->slots = slots;
+  launch->options = options;
+  launch->options.synchronizes &= options.blocks > 1;
+  launch->fault.reset();
+  int threads =
+      options.observer ? 1 : static_cast<int>(std::min<int64_t>(options.threads, options.blocks));
+  if (launch->options.synchronizes)
+    runInPhases(*launch, threads);
+  else
+    runToTheEnd(*launch, threads);
+  return launch->fault ? &*launch->fault : nullptr;
+}
+
+PITON_DEFINE(sync_all) {
+  if (block.launch.options.synchronizes) {
+    block.waitingAt = site;
+    block.fiber->suspend();
+  }
+  return 0;
+}
+
+PITON_DEFINE(lock_global) {
+  block.launch.globalMemory.lock();
+  return 0;
+}
+
+PITON_DEFINE(unlock_global) {
+  block.launch.globalMemory.unlock();
+  return 0;
+}
+
+} // namespace piton::runtime

@@ -1,0 +1,48 @@
+# ruff: noqa: F821 (lit provides `config`)
+"""One suite for the tests in test/, and for the examples, which carry their own RUN lines."""
+
+import os
+import platform
+import shutil
+import subprocess
+from pathlib import Path
+
+import lit.formats
+
+source = Path(config.piton_source_root)
+tools = Path(config.piton_build_root) / "bin"
+
+config.name = "Piton"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(Path(config.piton_build_root) / "test")
+
+config.environment["PATH"] = os.pathsep.join([str(tools), config.llvm_tools, os.environ["PATH"]])
+config.environment["PYTHONPATH"] = str(source / "test" / "Inputs")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["OPENBLAS_CORETYPE"] = os.environ.get("OPENBLAS_CORETYPE", "")
+config.environment["OPENBLAS_NUM_THREADS"] = "1"
+config.substitutions += [
+    ("%source_root", str(source)),
+    ("%tools", str(tools)),
+    ("%python", str(tools / "piton-python")),
+    ("%cxx", config.cxx),
+]
+
+config.available_features.add(platform.machine())
+config.available_features.update(name for name in ("chromium", "gdb") if shutil.which(name))
+if config.sanitizers:
+    config.available_features.add("sanitizers")
+if "clang" in config.cxx:
+    config.available_features.add("clang")
+for cpu in ("haswell", "skylake-avx512"):
+    command = [tools / "piton-run", "-", f"--cpu={cpu}"]
+    if (
+        subprocess.run(
+            command, input=b"func.func @main() { return }", capture_output=True, check=False
+        ).returncode
+        == 0
+    ):
+        config.available_features.add(f"runs-{cpu}")

@@ -1,0 +1,58 @@
+// mlir-opt for Piton.
+
+#include "piton/Dialect/LT/Transforms/Passes.h"
+#include "piton/Driver/Files.h"
+#include "piton/Driver/Tool.h"
+
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+
+using namespace piton;
+namespace cl = llvm::cl;
+
+static int optimize(int argc, char **argv) {
+  DialectRegistry registry;
+  registerDialects(registry);
+  registerAllExtensions(registry);
+  registerAllPasses();
+  piton::registerPasses();
+
+  cl::opt<std::string> input(cl::Positional, cl::desc("FILE"), cl::init("-"));
+  cl::opt<std::string> output("o", cl::desc("Where to write the result"), cl::value_desc("FILE"),
+                              cl::init("-"));
+  std::string overview = registerCLIOptions(
+      "Runs passes on a Piton program; --piton-cpu-pipeline runs them all", registry);
+  if (!cl::ParseCommandLineOptions(argc, argv, overview, &llvm::errs()))
+    return Misused;
+
+  // A message should show the user's line, not the op's generic form.
+  if (cl::getRegisteredOptions()["mlir-print-op-on-diagnostic"]->getNumOccurrences() == 0)
+    cl::getRegisteredOptions()["mlir-print-op-on-diagnostic"]->addOccurrence(0, "", "false");
+
+  const MlirOptMainConfig asGiven = MlirOptMainConfig::createFromCLOptions();
+  if (asGiven.shouldShowDialects() || asGiven.shouldListPasses())
+    return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
+  MlirOptMainConfig config = asGiven;
+  config.setPassPipelineSetupFn([&](PassManager &passes) {
+    if (passes.getOpName() == ModuleOp::getOperationName())
+      passes.addPass(lt::createWarnCapacityPass());
+    return asGiven.setupPassPipeline(passes);
+  });
+
+  std::unique_ptr<llvm::MemoryBuffer> source = readSource(input);
+  if (!source)
+    return Failed;
+  OutputFiles files;
+  LogicalResult result = success();
+  llvm::Error error = files.write(output, [&](raw_ostream &out) {
+    result = MlirOptMain(out, std::move(source), registry, config);
+  });
+  if (error || (succeeded(result) && (error = files.commit())))
+    return complain(std::move(error));
+  return asMainReturnCode(result);
+}
+
+int main(int argc, char **argv) {
+  return runTool(argv[0], [&] { return optimize(argc, argv); });
+}

@@ -1,0 +1,294 @@
+// Compiles a program in memory, runs one function, and prints, saves or compares its outputs.
+
+#include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Driver/Files.h"
+#include "piton/Driver/Invocation.h"
+#include "piton/Driver/Tool.h"
+#include "piton/Runtime/Watcher.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Process.h"
+
+#include <chrono>
+
+using namespace piton;
+namespace cl = llvm::cl;
+using Clock = std::chrono::steady_clock;
+
+static constexpr StringLiteral kOverview =
+    R"(Compiles a Piton program and runs one of its functions.
+
+A VALUE is a path that ends in .npy, or a literal: 2x2xf32=1,2,3,4 or 512xf16=0.5 or
+512xf16=random, and for a scalar f32=0.5 or index=512. FILE may be - for standard input.
+The outputs are the function's results, then its {piton.out} arguments.
+
+EXAMPLE: piton-run examples/leaky_relu.mlir --input=512xf16=random --check
+)";
+
+namespace {
+
+struct RunFlags : CompileFlags {
+  cl::cat ours{toolOptions()};
+  cl::opt<std::string> entry{
+      "entry", ours, cl::value_desc("NAME"),
+      cl::desc("The function to run (default: the only public one, or main)")};
+  cl::list<std::string> inputs{"input", ours, cl::value_desc("VALUE"),
+                               cl::desc("One for each argument, in order")};
+  cl::list<std::string> outputs{"output", ours, cl::value_desc("PATH.npy"),
+                                cl::desc("One for each output, to save it there")};
+  cl::list<std::string> expected{"expect", ours, cl::value_desc("VALUE"),
+                                 cl::desc("One for each output, to compare it with")};
+  cl::opt<double> rtol{"rtol", ours, cl::value_desc("X"),
+                       cl::desc("The relative error that --expect allows (default: 0)")};
+  cl::opt<double> atol{"atol", ours, cl::value_desc("X"),
+                       cl::desc("The absolute error that --expect allows (default: 0)")};
+  cl::opt<uint64_t> seed{"seed", ours, cl::value_desc("N"),
+                         cl::desc("The seed for random values (default: 0)")};
+  cl::opt<int> blocks{"blocks", ours, cl::value_desc("N"), cl::init(1),
+                      cl::desc("The number of blocks to launch (default: 1)")};
+  cl::opt<int> threads{"threads", ours, cl::value_desc("N"), cl::init(runtime::availableThreads()),
+                       cl::desc("The number of host threads (default: the cores available)")};
+  cl::opt<bool> check{"check", ours,
+                      cl::desc("Look for uninitialised data, hazards, races and other faults")};
+  cl::opt<std::string> explain{"explain", ours, cl::ValueOptional, cl::value_desc("FILE.html"),
+                               cl::desc("Draw what each op touches, as text or as a web page")};
+  cl::opt<bool> bench{"bench", ours, cl::desc("Time the compiled function")};
+  cl::opt<bool> perf{"perf", ours,
+                     cl::desc("Write the dump that 'perf inject --jit' needs to show .mlir lines")};
+  cl::opt<bool> guardPages{"guard-pages", ours, cl::Hidden,
+                           cl::desc("End each array at an unmapped page, to test the compiler")};
+
+  bool explains() const { return explain.getNumOccurrences() != 0; }
+
+  /// What is wrong with the command line, or an empty string.
+  std::string findMisuse() const {
+    if (blocks < 1 || blocks > runtime::kMaxBlocks)
+      return llvm::formatv("--blocks takes 1 to {0}", runtime::kMaxBlocks);
+    if (threads < 1)
+      return "--threads takes 1 or more";
+    if (!(rtol >= 0 && atol >= 0))
+      return "--rtol and --atol take 0 or more";
+    if (llvm::StringSet<>(llvm::from_range, outputs).size() != outputs.size() &&
+        !llvm::is_contained(outputs, "/dev/null"))
+      return "--output names one file twice";
+    return "";
+  }
+};
+
+/// One run, step by step. A step that fails has said why.
+class Run {
+public:
+  explicit Run(const RunFlags &flags) : flags(flags), compilation(flags) {}
+
+  int perform() {
+    auto start = Clock::now();
+    if (!accept(checkMachineAndPaths()) || failed(compilation.parse()) || !chooseEntry() ||
+        !compile())
+      return Failed;
+    std::chrono::duration<double, std::milli> compileTime = Clock::now() - start;
+    if (!accept(bindValues()) || !execute() || !accept(deliverOutputs()) ||
+        (flags.bench && !benchmark(compileTime.count())))
+      return Failed;
+    return Succeeded;
+  }
+
+private:
+  static bool accept(llvm::Error error) { return !error || (complain(std::move(error)), false); }
+
+  llvm::Error checkMachineAndPaths() {
+    for (const std::string &path : flags.outputs)
+      if (llvm::Error error = OutputFiles::checkWritable(path))
+        return error;
+    if (llvm::Error error = flags.explain.empty() ? llvm::Error::success()
+                                                  : OutputFiles::checkWritable(flags.explain))
+      return error;
+    llvm::Expected<Target> target = Target::named(flags.cpu);
+    return target ? target->checkHostCanRun() : target.takeError();
+  }
+
+  /// The other functions become private, so that only what the entry needs is compiled.
+  bool chooseEntry() {
+    if (!accept(chooseEntryPoint(compilation.getModule(), flags.entry).moveInto(entry)))
+      return false;
+    for (auto function : compilation.getModule().getOps<func::FuncOp>())
+      if (function.getName() != entry.name)
+        function.setPrivate();
+    return true;
+  }
+
+  bool compile() {
+    bool asksToWatch = flags.check || flags.explains();
+    std::unique_ptr<LlvmProgram> program = compilation.compile(asksToWatch);
+    if (!program)
+      return false;
+    ModuleOp module = compilation.getModule();
+    auto isWatched = module->getAttrOfType<BoolAttr>(kWatchedAttr);
+    if (asksToWatch && isWatched && !isWatched.getValue())
+      return accept(makeError(
+          "this program was lowered without the checker; give --check and --explain its source"));
+    if (asksToWatch || (isWatched && isWatched.getValue()))
+      watcher.emplace(flags.check || !asksToWatch, flags.explains() ? &explanation : nullptr);
+
+    TimingScope scope = compilation.getTiming().nest("Generate and link machine code");
+    bool isReady =
+        accept(Target::of(module).checkHostCanRun()) &&
+        accept(chooseEntryPoint(module, entry.name).moveInto(entry)) &&
+        accept(LoadedCode::load(program->emit(llvm::CodeGenFileType::ObjectFile), flags.perf)
+                   .moveInto(code)) &&
+        accept(code->lookup(entry.symbol).moveInto(function));
+    scope.stop();
+    compilation.stopTiming();
+    return isReady;
+  }
+
+  llvm::Error readValues(const cl::list<std::string> &texts, SmallVectorImpl<Array> &arrays) {
+    for (const std::string &text : texts) {
+      // Each position has a stream of its own.
+      llvm::Expected<Array> array =
+          readValue(text, flags.seed * 1000003 + arrays.size(), compilation.getContext());
+      if (!array)
+        return makeError("--{0} {1}: {2}", texts.ArgStr, arrays.size(),
+                         llvm::toString(array.takeError()));
+      arrays.push_back(std::move(*array));
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error bindValues() {
+    SmallVector<Array, 0> inputs;
+    if (llvm::Error error = readValues(flags.inputs, inputs))
+      return error;
+    if (llvm::Error error = Invocation::bind(entry, inputs).moveInto(invocation))
+      return error;
+    SmallVector<Type> types = invocation.outputTypes();
+    for (const cl::list<std::string> *given :
+         {std::addressof(flags.outputs), std::addressof(flags.expected)})
+      if (!given->empty() && given->size() != types.size())
+        return makeError("'{0}' has {1} outputs, but --{2} is given {3} times; give one for each "
+                         "result and piton.out argument",
+                         entry.name, types.size(), given->ArgStr, given->size());
+    if (llvm::Error error = readValues(flags.expected, expected))
+      return error;
+    for (auto [position, array] : llvm::enumerate(expected))
+      if (llvm::Error error = array.adaptedTo(types[position]).moveInto(array))
+        return makeError("--expect {0} {1}", position, llvm::toString(std::move(error)));
+    return flags.guardPages ? invocation.moveToEndsOfPages() : llvm::Error::success();
+  }
+
+  runtime::LaunchOptions launchOptions() {
+    return {flags.blocks, flags.threads, entry.synchronizes, watcher ? &*watcher : nullptr};
+  }
+
+  bool acceptFault(const runtime::Report *fault) {
+    if (fault)
+      emitReport(compilation.getContext(), *fault, DiagnosticSeverity::Error,
+                 flags.check || flags.blocks > 1);
+    return !fault;
+  }
+
+  bool execute() {
+    const runtime::Report *fault = invocation.run(function, launchOptions());
+    if (watcher)
+      for (const runtime::Report &warning : watcher->warnings())
+        emitReport(compilation.getContext(), warning, DiagnosticSeverity::Warning, false);
+    bool isExplained = !flags.explains() || accept(explain(fault));
+    return acceptFault(fault) && isExplained;
+  }
+
+  llvm::Error explain(const runtime::Report *fault) {
+    if (flags.explain.empty()) {
+      bool useColour = llvm::sys::Process::StandardOutIsDisplayed() &&
+                       llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+      (llvm::outs() << runtime::explainAsText(explanation, useColour)).flush();
+      return llvm::Error::success();
+    }
+    const llvm::MemoryBuffer &source = compilation.getSource();
+    std::string page = runtime::explainAsHtml(
+        explanation, source.getBufferIdentifier(),
+        isBytecode(source.getMemBufferRef()) ? "" : source.getBuffer(), fault);
+    OutputFiles files;
+    llvm::Error error = files.write(flags.explain, [&](raw_ostream &out) {
+      out << (llvm::json::isUTF8(page) ? page : llvm::json::fixUTF8(page));
+    });
+    return error ? std::move(error) : files.commit();
+  }
+
+  llvm::Error deliverOutputs() {
+    llvm::Expected<SmallVector<Array, 0>> outputs = invocation.outputs();
+    if (!outputs)
+      return outputs.takeError();
+    OutputFiles files;
+    SmallVector<std::string> mismatches;
+    for (auto [position, output] : llvm::enumerate(*outputs)) {
+      if (!flags.outputs.empty())
+        if (llvm::Error error = files.write(flags.outputs[position],
+                                            [&](raw_ostream &out) { writeNpy(output, out); }))
+          return error;
+      if (!expected.empty())
+        if (std::optional<std::string> mismatch =
+                describeMismatch(output, expected[position], {flags.rtol, flags.atol}))
+          mismatches.push_back(llvm::formatv("output {0} {1}", position, *mismatch));
+      if (flags.outputs.empty() && expected.empty()) {
+        llvm::outs() << "output " << position << ": " << output.typeName()
+                     << (output.shape.empty() ? " = " : " =\n");
+        printArray(output, llvm::outs());
+        llvm::outs() << '\n';
+      }
+    }
+    if (llvm::Error error = files.commit())
+      return error;
+    return mismatches.empty() ? llvm::Error::success()
+                              : llvm::createStringError(llvm::join(mismatches, "\n"));
+  }
+
+  bool benchmark(double compileMilliseconds) {
+    using namespace std::chrono_literals;
+    runtime::LaunchOptions options = launchOptions();
+    options.output = nullptr;
+    const runtime::Report *fault = nullptr;
+    int64_t calls = 1;
+    auto timeBatch = [&] {
+      auto start = Clock::now();
+      for (int64_t call = 0; call < calls && !fault; ++call)
+        fault = invocation.run(function, options);
+      return std::chrono::duration<double, std::nano>(Clock::now() - start);
+    };
+    for (auto warm = Clock::now() + 20ms; !fault && Clock::now() < warm;)
+      calls *= timeBatch() < 150us ? 2 : 1;
+    std::vector<double> times;
+    for (auto end = Clock::now() + 200ms; !fault && (times.size() < 5 || Clock::now() < end);)
+      times.push_back(timeBatch().count() / static_cast<double>(calls));
+    if (!acceptFault(fault))
+      return accept(makeError(
+          "that was in a repeated call, which gets the arrays as the last one left them"));
+    llvm::sort(times);
+    llvm::outs() << llvm::formatv("bench: median_ns={0:F0} min_ns={1:F0} compile_ms={2:F0}\n",
+                                  times[times.size() / 2], times.front(), compileMilliseconds);
+    return true;
+  }
+
+  const RunFlags &flags;
+  Compilation compilation;
+  EntryPoint entry;
+  std::optional<LoadedCode> code;
+  abi::Entry function = nullptr;
+  Invocation invocation;
+  SmallVector<Array, 0> expected;
+  runtime::Explanation explanation;
+  std::optional<runtime::Watcher> watcher;
+};
+
+} // namespace
+
+int main(int argc, char **argv) {
+  return runTool(argv[0], [&]() -> int {
+    dropLlvmOptions();
+    RunFlags flags;
+    if (!flags.parse(argc, argv, kOverview))
+      return Misused;
+    std::string misuse = flags.findMisuse();
+    return misuse.empty() ? Run(flags).perform() : complain(misuse, Misused);
+  });
+}

@@ -1,0 +1,64 @@
+#!/usr/bin/env python3
+"""Fit the polynomials of lib/Codegen/Maths.cpp, and print their coefficients, constant first."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+Function = Callable[[float], float]
+
+
+@dataclass(frozen=True)
+class Fit:
+    name: str
+    function: Function
+    low: float
+    high: float
+    terms: int
+
+
+def of_square(function: Function) -> Function:
+    return lambda z: function(math.sqrt(z))
+
+
+QUARTER_TURN = (math.pi / 4 * 1.001) ** 2
+FITS = [
+    Fit("kExp", lambda r: (math.expm1(r) - r) / r**2, -0.3468, 0.3468, 5),
+    Fit("kLog", lambda f: (math.log1p(f) - f) / f**2, 0.5**0.5 - 1, 2**0.5 - 1, 9),
+    Fit("kSin", of_square(lambda r: (math.sin(r) - r) / r**3), 1e-4, QUARTER_TURN, 3),
+    Fit("kCos", of_square(lambda r: (math.cos(r) - 1) / r**2), 1e-4, QUARTER_TURN, 4),
+    Fit("kTan", of_square(lambda r: (math.tan(r) - r) / r**3), 1e-4, QUARTER_TURN, 7),
+    Fit("kTanh", of_square(lambda x: (math.tanh(x) - x) / x**3), 1e-4, 0.625**2, 5),
+    Fit("kErf", of_square(lambda x: math.erf(x) / x - 1), 1e-6, 1, 7),
+    Fit("kLogErfc", lambda t: math.log(math.erfc(t + 1)), 0, 3, 8),
+]
+
+
+def minimax(fit: Fit) -> tuple[list[float], float]:
+    """Lawson's iteration: least squares, reweighted until the error is level."""
+    nodes = np.cos(np.pi * (np.arange(2000) + 0.5) / 2000)
+    points = fit.low + (fit.high - fit.low) * (nodes + 1) / 2
+    wanted = np.array([fit.function(point) for point in points])
+    powers = np.vander(points, fit.terms, increasing=True)
+    # The logarithm of erfc matters only as far as erfc itself is large.
+    scale = np.exp(wanted) if fit.name == "kLogErfc" else np.ones_like(points)
+    weights = np.ones_like(points)
+    for _ in range(300):
+        rows = np.sqrt(weights) * scale
+        solution = np.linalg.lstsq(powers * rows[:, None], wanted * rows, rcond=None)[0]
+        errors = np.abs(powers @ solution - wanted) * scale
+        weights *= errors / np.mean(weights * errors)
+    return list(solution), float(errors.max())
+
+
+def main() -> None:
+    for fit in FITS:
+        coefficients, error = minimax(fit)
+        numbers = ", ".join(f"{np.float32(c):.9g}" for c in coefficients)
+        print(f"constexpr std::array {fit.name} = {{{numbers}}}; // error {error:.1e}")
+
+
+if __name__ == "__main__":
+    main()
