@@ -1,0 +1,103 @@
+"""Runs every example on the Markdown pages given, and exits with 1 if any is wrong.
+
+```mlir NAME.mlir   is saved under that name in the page's scratch folder.
+```mlir             must pass piton-opt as a whole file.
+```console          holds `$ command` lines, each followed by its output (stdout and stderr).
+
+Commands run in bash, in the scratch folder, which has a link to examples/. A command goes on after
+a line that ends in a backslash. In its output, a line `...` stands for any lines, and `...` within
+a line for any text. It must exit with 0, unless its expected output contains `error:`.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FENCE = re.compile(r"^( *)(`{3,})([^`\n]*)\n(.*?)^ *\2 *$", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+
+
+def lines_of(text):
+    return [line.rstrip() for line in text.rstrip().splitlines()]
+
+
+def matches(expected, actual):
+    pattern = "".join(
+        r"(?:.*\n)*?"
+        if line.strip() == "..."
+        else ".*".join(map(re.escape, line.split("..."))) + "\n"
+        for line in lines_of(expected)
+    )
+    return re.fullmatch(pattern, "".join(line + "\n" for line in lines_of(actual))) is not None
+
+
+def run(command, folder, stdin=""):
+    # Under lit the tools are on PATH already; by hand, they are those of build/.
+    path = os.pathsep.join([os.environ["PATH"], str(ROOT / "build" / "bin")])
+    return subprocess.run(
+        ["bash", "-o", "pipefail", "-c", command],
+        cwd=folder,
+        env={**os.environ, "PATH": path},
+        input=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+
+
+def check_module(source, folder):
+    result = run("piton-opt -o /dev/null", folder, source)
+    return f"piton-opt refuses this block:\n{result.stdout}" if result.returncode else None
+
+
+def check_command(command, expected, folder):
+    result = run(command, folder)
+    if result.returncode not in ((0, 1, 2) if "error:" in expected else (0,)):
+        return f"`{command}` exits with {result.returncode}:\n{result.stdout}"
+    if not matches(expected, result.stdout):
+        return f"`{command}` prints\n{result.stdout}but the page says\n{expected}"
+    return None
+
+
+def check_examples(text, folder):
+    """Yields the line of each example, and what is wrong with it or None."""
+    for fence in FENCE.finditer(text):
+        line = text.count("\n", 0, fence.start()) + 1
+        body = textwrap.dedent(fence[4]) if fence[1] else fence[4]
+        match fence[3].split():
+            case ["mlir", name]:
+                (folder / name).write_text(body, encoding="utf-8")
+            case ["mlir"]:
+                yield line, check_module(body, folder)
+            case ["console"] if not body.startswith("$ "):
+                yield line, "a console block must start with `$ command`"
+            case ["console"]:
+                for command in COMMAND.finditer(body):
+                    offset = body.count("\n", 0, command.start()) + 1
+                    yield line + offset, check_command(command[1], command[2], folder)
+
+
+def check_page(page):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "examples").symlink_to(ROOT / "examples")
+        results = list(check_examples(page.read_text(encoding="utf-8"), folder))
+    problems = [(line, problem) for line, problem in results if problem]
+    for line, problem in problems:
+        print(f"{page}:{line}: error: {problem}")
+    print(f"{page}: {len(results) - len(problems)} of {len(results)} examples are right")
+    return not problems
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit("usage: check_page.py PAGE.md...")
+    outcomes = [check_page(Path(page)) for page in sys.argv[1:]]
+    sys.exit(0 if all(outcomes) else 1)
