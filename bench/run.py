@@ -1,0 +1,172 @@
+"""Time Piton's kernels against loops fused by hand in C, and print Markdown tables."""
+
+import argparse
+import os
+import platform
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import long_kernels
+from runners import Baselines, Piton
+from workloads import AGAINST_C, BLOCKS, COMPUTE_BOUND
+
+Rows = Iterator[list[str]]
+START, END = "<!-- figures -->", "<!-- end -->"
+
+
+@dataclass
+class Benchmark:
+    piton: Piton
+    baselines: Baselines
+    flags: list[str]
+    patterns: list[str]
+    rounds: int
+
+    def wants(self, name: str) -> bool:
+        return not self.patterns or any(pattern in name for pattern in self.patterns)
+
+    def best_of(self, *measures: Callable[[], float]) -> list[float]:
+        """Takes turns, so that a busy spell on the machine slows all alike."""
+        rounds = [[measure() for measure in measures] for _ in range(self.rounds)]
+        return [min(figures) for figures in zip(*rounds, strict=True)]
+
+    def speed(self) -> Rows:
+        yield ["kernel", "Piton", "C", "speed (C's time / Piton's)"]
+        for workload in AGAINST_C:
+            if self.wants(f"speed/{workload.name}"):
+                piton, c = self.best_of(
+                    partial(self.piton.median_ns, workload, *self.flags),
+                    partial(self.baselines.median_ns, workload),
+                )
+                yield [workload.title, duration(piton), duration(c), f"{c / piton:.2f}"]
+
+    def threads(self) -> Rows:
+        yield ["kernel", "1 thread", "2 threads", "speed-up"]
+        if self.wants("threads"):
+            time = partial(self.piton.median_ns, COMPUTE_BOUND, f"--blocks={BLOCKS}", *self.flags)
+            one, two = self.best_of(time, partial(time, threads=2))
+            yield [COMPUTE_BOUND.title, duration(one), duration(two), f"{one / two:.2f}"]
+
+    def checker(self) -> Rows:
+        yield ["kernel", "unchecked", "`--check`", "times as long"]
+        for workload in AGAINST_C[:4]:
+            if self.wants(f"check/{workload.name}"):
+                time = partial(self.piton.median_ns, workload, *self.flags)
+                plain, checked = self.best_of(time, partial(time, "--check"))
+                yield [workload.title, duration(plain), duration(checked), f"{checked / plain:.1f}"]
+
+    def compile_time(self) -> Rows:
+        yield ["compile time", "200 ops", "2,000 ops", "times as long"]
+        inputs = long_kernels.INPUTS + self.flags
+        for name, title, write in [
+            ("chain", "a chain that fuses", long_kernels.fusable_chain),
+            ("mix", "run-time masks, and strides that stop fusion", long_kernels.unfusable_mix),
+        ]:
+            if self.wants(f"compile/{name}"):
+                short, long = (self.piton.compile_ms(write(ops), inputs) for ops in (200, 2000))
+                yield [title, f"{short:,.0f} ms", f"{long:,.0f} ms", f"{long / short:.1f}"]
+
+    def memory(self) -> Rows:
+        yield ["queue kernel", "peak memory", "inputs and output", "the rest"]
+        for length in (2_000_003, 20_000_003) if self.wants("memory") else ():
+            array = f"--input={length}xf32=1"
+            flags = [array, array, "--input=index=2048", array, "--output=/dev/null", *self.flags]
+            peak, data = self.piton.peak_bytes(AGAINST_C[-1].source, *flags), 3 * 4 * length
+            sizes = [f"{size / 2**20:.0f} MiB" for size in (peak, data, peak - data)]
+            yield [f"{length:,} f32", *sizes]
+
+    def lines(self) -> Iterator[str]:
+        for table in (self.speed, self.threads, self.checker, self.compile_time, self.memory):
+            rows = table()
+            header = next(rows)
+            for position, row in enumerate(rows):
+                if position == 0:
+                    yield from ["", cells(header), cells(["---"] + ["---:"] * (len(header) - 1))]
+                yield cells(row)
+
+    def check_answers(self) -> None:
+        for workload in AGAINST_C:
+            self.piton.run(workload, *self.flags)
+            self.baselines.run(workload)
+        self.piton.run(COMPUTE_BOUND, f"--blocks={BLOCKS}", *self.flags)
+
+
+def cells(row: list[str]) -> str:
+    return f"| {' | '.join(row)} |"
+
+
+def duration(nanoseconds: float) -> str:
+    return f"{nanoseconds:.0f} ns" if nanoseconds < 1000 else f"{nanoseconds / 1000:,.1f} µs"
+
+
+def describe_machine(compiler: str, cpu: str) -> str:
+    info = Path("/proc/cpuinfo").read_text()
+    model = [*re.findall(r"model name\s*: (.*)", info), platform.machine()][0]
+    macros = subprocess.check_output(
+        [compiler, f"-march={cpu}", "-###", "-xc", "-c", os.devnull],
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    target = re.findall(r'"-target-cpu" "(.*?)"', macros)[0]
+    version = subprocess.check_output([compiler, "-dumpversion"], text=True).strip()
+    cores = len(os.sched_getaffinity(0))
+    return f"Measured on {cores} cores of {model}, with code for `{target}`; clang {version}."
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tool", type=Path, required=True, help="the path of piton-run")
+    parser.add_argument(
+        "-k",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="only rows whose names hold TEXT; may be repeated. The names are speed/KERNEL, "
+        "threads, check/KERNEL, compile/chain, compile/mix and memory",
+    )
+    parser.add_argument("--rounds", type=int, default=3, help="turns for each side (default: 3)")
+    parser.add_argument("--cpu", default="native", help="the CPU that both sides compile for")
+    parser.add_argument("--cc", default="clang-22", help="the clang that compiles the baselines")
+    parser.add_argument("--update", type=Path, metavar="PAGE", help="rewrite the tables in PAGE")
+    parser.add_argument("--answers-only", action="store_true", help="check answers, time nothing")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds takes 1 or more")
+    if arguments.update and arguments.k:
+        parser.error("--update needs every row, so it does not go with -k")
+    if arguments.update and not re.search(f"(?s){START}.*{END}", arguments.update.read_text()):
+        parser.error(f"{arguments.update} needs the lines {START} and {END}")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(
+            Piton(arguments.tool.absolute(), Path(scratch)),
+            Baselines(arguments.cc, arguments.cpu, Path(scratch)),
+            [] if arguments.cpu == "native" else [f"--cpu={arguments.cpu}"],
+            arguments.k,
+            arguments.rounds,
+        )
+        if arguments.answers_only:
+            benchmark.check_answers()
+            return
+        lines = [describe_machine(arguments.cc, arguments.cpu)]
+        print(lines[0])
+        for line in benchmark.lines():
+            print(line, flush=True)
+            lines.append(line)
+    if arguments.update:
+        before, rest = arguments.update.read_text().split(START, 1)
+        after = rest.split(END, 1)[1]
+        arguments.update.write_text("\n".join([before + START, *lines, "", END + after]))
+
+
+if __name__ == "__main__":
+    main()
