@@ -1,0 +1,26 @@
+// The tests and the runtime that they need, as one translation unit: parsing the standard headers
+// once takes a fraction of the time.
+
+#include "Arena.cpp"
+#include "Block.cpp"
+#include "Fiber.cpp"
+#include "Format.cpp"
+#include "Launcher.cpp"
+#include "Print.cpp"
+#include "Queue.cpp"
+#include "ThreadPool.cpp"
+
+#include "LaunchTests.cpp"
+#include "MemoryTests.cpp"
+
+#include <unistd.h>
+
+int main() {
+  // A hang must fail the test, and not stall the suite.
+  alarm(300);
+  for (auto [name, run] : piton::test::tests) {
+    std::fprintf(stderr, "%s\n", name);
+    run();
+  }
+  std::fputs("all tests pass\n", stderr);
+}
