@@ -208,7 +208,8 @@ def generate(seed, fault_share):
         b = Builder(seed, attempt)
         b.faults_to_plant = b.pick(1, 2, 2) if plants else 0
         whole, short = 32 * b.rng.randint(1, 10), b.rng.randint(1, 40)
-        length = b.pick(64, 128, 128, 256, 384, whole, whole, short, b.rng.randint(1, 300))
+        near = 16 * b.rng.randint(1, 9) + b.pick(-1, 1, 1)
+        length = b.pick(64, 128, 128, 256, 384, whole, short, near, b.rng.randint(1, 300))
         b.scope.tile = Tile(b.number(length))
         add_ops(b, b.pick(3, 3, 3, 3, 4, 4, 5, b.rng.randint(3, 10)), depth=0)
         store_results(b)
