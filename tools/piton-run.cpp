@@ -166,9 +166,10 @@ private:
     for (const cl::list<std::string> *given :
          {std::addressof(flags.outputs), std::addressof(flags.expected)})
       if (!given->empty() && given->size() != types.size())
-        return makeError("'{0}' has {1} outputs, but --{2} is given {3} times; give one for each "
-                         "result and piton.out argument",
-                         entry.name, types.size(), given->ArgStr, given->size());
+        return makeError(
+            "'{0}' has {1} output(s), but --{2} is given {3} time(s); give one for each "
+            "result and piton.out argument",
+            entry.name, types.size(), given->ArgStr, given->size());
     if (llvm::Error error = readValues(flags.expected, expected))
       return error;
     for (auto [position, array] : llvm::enumerate(expected))

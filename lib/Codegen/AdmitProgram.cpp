@@ -9,7 +9,8 @@
 using namespace piton;
 
 static constexpr int64_t kMaxVectorLength = 1024;
-static constexpr int64_t kMaxGlobalBytes = int64_t{1} << 28;
+static constexpr int64_t kMaxGlobalBytes = int64_t{16} << 20,
+                         kMaxBytesOfAllGlobals = int64_t{256} << 20;
 static constexpr int64_t kMaxMemRefElements = int64_t{1} << 40;
 
 static bool isOurs(StringRef dialect) { return dialect == "lt" || dialect == "piton"; }
@@ -53,15 +54,19 @@ static bool isListed(Operation *op) {
              math::CtPopOp>(op);
 }
 
-static StringRef whyGlobalIsRefused(memref::GlobalOp global) {
+static int64_t bytesOf(memref::GlobalOp global) {
   MemRefType type = global.getType();
+  return type.getNumElements() *
+         (type.getElementType().isIndex() ? 8 : (type.getElementTypeBitWidth() + 7) / 8);
+}
+
+static StringRef whyGlobalIsRefused(memref::GlobalOp global) {
   if (global.isExternal())
     return "has no contents: add '= dense<...>' or '= uninitialized'";
   if (!global.isUninitialized() && !isa<DenseElementsAttr>(global.getInitialValueAttr()))
     return "has contents that are not written as 'dense<...>'";
-  int64_t bits = type.getElementType().isIndex() ? 64 : type.getElementTypeBitWidth();
-  return type.getNumElements() * bits / 8 > kMaxGlobalBytes
-             ? "is over the limit of 256 MiB: pass the data as an input"
+  return bytesOf(global) > kMaxGlobalBytes
+             ? "is over the limit of 16 MiB: pass the data as an input"
              : "";
 }
 
@@ -70,6 +75,11 @@ static StringRef whyFormIsRefused(Operation *op) {
   if (op->getName().getDialectNamespace() == "arith" && !isa<arith::SelectOp>(op) &&
       isa<MemRefType>(op->getResult(0).getType()))
     return "works only on scalars and vectors here";
+  if (isa<vector::VectorDialect>(op->getDialect()) &&
+      llvm::any_of(op->getOperandTypes(), [](Type type) {
+        return isa<MemRefType>(type) && getElementTypeOrSelf(type).isInteger(1);
+      }))
+    return "would pack the elements of a memref of i1 into bits: use memref.load and memref.store";
   return TypeSwitch<Operation *, StringRef>(op)
       .Case([](func::FuncOp function) {
         if (function.isExternal())
@@ -77,6 +87,21 @@ static StringRef whyFormIsRefused(Operation *op) {
         return function.getBody().hasOneBlock() ? "" : "has several blocks: use scf ops";
       })
       .Case(whyGlobalIsRefused)
+      .Case([](vector::BroadcastOp broadcast) {
+        return isa<VectorType>(broadcast.getSourceType()) ? "takes only a scalar here" : "";
+      })
+      .Case([](vector::ExtractOp extract) {
+        return isa<VectorType>(extract.getType()) ? "gives only a scalar here" : "";
+      })
+      .Case([](arith::AddUIExtendedOp sum) {
+        return getElementTypeOrSelf(sum.getSum()).isIndex() ? "takes no index here: cast to i64"
+                                                            : "";
+      })
+      .Case([](arith::ConstantOp constant) {
+        return isa<IntegerAttr, FloatAttr, DenseElementsAttr>(constant.getValue())
+                   ? ""
+                   : "takes only numbers and 'dense<...>' here";
+      })
       .Case([](memref::DimOp dim) {
         return dim.getConstantIndex() ? "" : "needs a constant dimension";
       })
@@ -125,8 +150,15 @@ static LogicalResult admit(Operation *op) {
 }
 
 LogicalResult piton::admitProgram(ModuleOp module) {
-  return failure(
-      module.getBody()
-          ->walk<WalkOrder::PreOrder>([](Operation *op) { return WalkResult(admit(op)); })
-          .wasInterrupted());
+  auto check = [](Operation *op) { return WalkResult(admit(op)); };
+  if (module.getBody()->walk<WalkOrder::PreOrder>(check).wasInterrupted())
+    return failure();
+  int64_t total = 0;
+  for (auto global : module.getOps<memref::GlobalOp>()) {
+    total += bytesOf(global);
+    if (total > kMaxBytesOfAllGlobals)
+      return global.emitOpError(
+          "takes all globals over the limit of 256 MiB: pass the data as inputs");
+  }
+  return success();
 }

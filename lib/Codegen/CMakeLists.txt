@@ -12,6 +12,7 @@ piton_library(PitonCodegen LINKS PitonDialect SOURCES
   PlanMemory.cpp
   RemoveDeadWrites.cpp
   SimplifyGuards.cpp
+  SplitFunctions.cpp
   Target.cpp
   TileLanes.cpp
   VectorizeLanes.cpp)

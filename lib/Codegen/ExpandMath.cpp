@@ -57,9 +57,11 @@ static Expr promote(Emitter &e, Operation *op, const Target &) {
 static bool givesF32(Operation *op) { return getElementTypeOrSelf(op->getResult(0)).isF32(); }
 
 static Expr expandFunction(Emitter &e, Operation *op, const Target &target) {
+  Maths maths(e, target);
+  if (auto saturate = dyn_cast<SaturateOp>(op))
+    return maths.saturate(e(saturate.getX()), saturate.getLimit().convertToDouble());
   if (!isa<math::MathDialect>(op->getDialect()) || !givesF32(op))
     return {};
-  Maths maths(e, target);
   Expr x = e(op->getOperand(0));
   return TypeSwitch<Operation *, Expr>(op)
       .Case([&](math::ExpOp) { return maths.exp(x); })
@@ -141,8 +143,9 @@ struct ExpandMath : piton::impl::ExpandMathPassBase<ExpandMath> {
         // Some expansions branch, which a lane cannot.
         if (isa<LanesOp>(op))
           return WalkResult::skip();
-        if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) ||
-            op->getNumOperands() == 0)
+        bool isArithmetic =
+            isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) || isa<SaturateOp>(op);
+        if (!isArithmetic || op->getNumOperands() == 0)
           return WalkResult::advance();
         Emitter e(op);
         Expr expanded = step(e, op, target);

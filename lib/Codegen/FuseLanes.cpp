@@ -18,6 +18,14 @@ static bool isSameMask(Value a, Value b) {
   return first && second && llvm::equal(first.getOperands(), second.getOperands());
 }
 
+/// Whether the test holds for any two touches of one buffer.
+static bool anyPair(ArrayRef<Touch> first, ArrayRef<Touch> second,
+                    function_ref<bool(const Touch &, const Touch &)> test) {
+  return llvm::any_of(first, [&](const Touch &a) {
+    return llvm::any_of(second, [&](const Touch &b) { return a.root == b.root && test(a, b); });
+  });
+}
+
 namespace {
 
 /// Within one loop's body, gives a read the value that its lane last read or wrote there.
@@ -124,26 +132,28 @@ public:
 
 private:
   void fuseIntoLast(SmallVectorImpl<Step> &steps) {
+    const Touches own = steps.back().touches;
+    llvm::SmallDenseSet<Value> fedBuffers;
+    auto feeds = [&](const Touch &a, const Touch &b) {
+      return a.isWrite && !b.isWrite && facts.mayOverlap(a, b);
+    };
+    auto isRelated = [&](const Touch &a, const Touch &b) {
+      return feeds(a, b) || facts.isSameLanes(a, b);
+    };
     for (size_t distance = 1; distance < std::min(steps.size(), kWindow); ++distance) {
       Step *earlier = &steps.back() - distance;
-      auto anyPair = [&](auto test) {
-        return llvm::any_of(earlier->touches, [&](const Touch &a) {
-          return llvm::any_of(steps.back().touches,
-                              [&](const Touch &b) { return a.root == b.root && test(a, b); });
-        });
-      };
-      bool feeds = anyPair([&](const Touch &a, const Touch &b) {
-        return a.isWrite && !b.isWrite && facts.mayOverlap(a, b);
-      });
-      if (!feeds &&
-          !anyPair([&](const Touch &a, const Touch &b) { return facts.isSameLanes(a, b); }))
+      if (!anyPair(earlier->touches, steps.back().touches, isRelated))
         continue;
+      bool isLastFeeder =
+          remarks && anyPair(earlier->touches, own, [&](const Touch &a, const Touch &b) {
+            return feeds(a, b) && fedBuffers.insert(a.root).second;
+          });
       StringRef obstacle = findObstacle(*earlier, {earlier + 1, &steps.back()}, steps.back());
       if (obstacle.empty()) {
         fuse(*earlier, steps.back());
         steps.erase(earlier);
         --distance;
-      } else if (remarks && feeds && distance == 1) {
+      } else if (isLastFeeder && earlier->sources.back() != steps.back().sources.back()) {
         remark(steps.back().sources.back(), "did not fuse", "with", earlier->sources.back())
             << ": " << obstacle;
       }

@@ -142,8 +142,8 @@ static void lowerTransferRead(vector::TransferReadOp op) {
   guardIndices(op, op.getBase(), op.getIndices(), op.isDimInBounds(0) ? type.getNumElements() : 0);
   Emitter e(op);
   Expr left = sizeOf(e, op.getBase(), op.getShapedType().getRank() - 1) - e(op.getIndices().back());
-  Value mask = vector::CreateMaskOp::create(e, type.clone(e.getI1Type()),
-                                            e.index(min(left, type.getNumElements())));
+  Value mask =
+      e.value(e.iota(e.getI64Type(), type.getNumElements()) < left, type.clone(e.getI1Type()));
   op.replaceAllUsesWith(
       vector::MaskedLoadOp::create(e, type, op.getBase(), op.getIndices(), mask,
                                    vector::BroadcastOp::create(e, type, op.getPadding()))
@@ -201,6 +201,28 @@ static void lowerPrint(vector::PrintOp op) {
   StringRef text = op.getStringLiteral() ? op.getStringLiteralAttr().getValue()
                                          : kPunctuation[static_cast<size_t>(op.getPunctuation())];
   e.call("print_text", {}, {text.take_until([](char c) { return c == '\0'; })});
+  op.erase();
+}
+
+/// Upstream's lowering compares only the low 32 bits, and cannot pass on an `lt` tensor.
+static void lowerSwitch(scf::IndexSwitchOp op) {
+  Emitter e(op);
+  Expr index = e(op.getArg());
+  scf::IfOp outermost;
+  for (auto [label, region] : llvm::zip_equal(op.getCases(), op.getCaseRegions())) {
+    auto branch = scf::IfOp::create(e, op.getResultTypes(), e.value(index == label), false, false);
+    branch.getThenRegion().takeBody(region);
+    if (outermost)
+      scf::YieldOp::create(e, branch.getResults());
+    else
+      outermost = branch;
+    e.createBlock(&branch.getElseRegion());
+  }
+  // With no case, the default's ops take the op's place.
+  Block &last = op.getDefaultBlock();
+  e.getBlock()->getOperations().splice(e.getInsertionPoint(), last.getOperations(), last.begin(),
+                                       std::prev(last.end(), outermost ? 0 : 1));
+  op.replaceAllUsesWith(outermost ? ValueRange(outermost.getResults()) : last.back().getOperands());
   op.erase();
 }
 
@@ -272,6 +294,7 @@ static void guard(Operation *op) {
       .Case([](memref::DeallocOp op) { op.erase(); })
       .Case(lowerTransferRead)
       .Case(lowerPrint)
+      .Case(lowerSwitch)
       .Case(defineGlobal);
 }
 

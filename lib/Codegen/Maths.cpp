@@ -39,15 +39,34 @@ static constexpr double kHalfPiHigh = 0x1.921fb544p0, kHalfPiLow = 0x1.0b4611a62
 /// Up to here, those two parts of π/2 are enough.
 static constexpr double kHugeAngle = 0x1p20;
 
-/// Keeps NaN, and is two instructions on x86.
-static Expr clamp(const Expr &x, double low, double high) {
-  Expr raised = select(x < low, low, x);
-  return select(raised > high, high, raised);
-}
-
 /// `result`, negated where `x` is negative.
 static Expr timesSignOf(const Expr &result, const Expr &x) {
   return (result.bits() ^ (x.bits() & INT32_MIN)).bitcast(x.element());
+}
+
+static constexpr int kCurrentRounding = 4;
+
+bool Maths::fillsAvx512Register(const Expr &x) const {
+  return target.hasAvx512 && x.type() == Emitter::widen(e.getF32Type(), 16);
+}
+
+/// Literal arguments are `i32`.
+Expr Maths::callAvx512(StringRef name, Type result, ArrayRef<Expr> arguments) {
+  auto operands = llvm::map_to_vector(arguments, [&](const Expr &argument) {
+    return e.value(argument, argument.isLiteral() ? e.getI32Type() : Type());
+  });
+  StringAttr intrinsic = e.getStringAttr("llvm.x86.avx512." + name + ".ps.512");
+  return e(LLVM::CallIntrinsicOp::create(e, result, intrinsic, operands).getResult(0));
+}
+
+Expr Maths::saturate(const Expr &x, double limit) {
+  if (!fillsAvx512Register(x))
+    return select(abs(x) == HUGE_VAL, x, clamp(x, -limit, limit));
+  constexpr int kNanOrInfinite = 0x99, kSmallerMagnitude = 2;
+  Expr isFinite = !callAvx512("fpclass", Emitter::widen(e.getI1Type(), 16), {x, kNanOrInfinite});
+  return callAvx512("mask.range", x.type(),
+                    {x, e.typed(limit, x.type()), kSmallerMagnitude, x, e.bitsOfMask(isFinite),
+                     kCurrentRounding});
 }
 
 Expr Maths::multiplyAdd(const Expr &a, const Expr &b, const Expr &c) {
@@ -72,14 +91,9 @@ Expr Maths::oddPolynomial(const Expr &x, ArrayRef<double> coefficients) {
 /// e^rest * 2^exponent, rounded once even where it overflows or is subnormal.
 Expr Maths::scaledExp(const Expr &rest, const Expr &exponent) {
   Expr power = multiplyAdd(rest, multiplyAdd(rest, polynomial(rest, kExp), 1), 1);
-  auto vector = dyn_cast<VectorType>(power.type());
-  if (target.hasScale && vector && vector.getNumElements() == 16) {
-    constexpr int kCurrentRounding = 4;
-    Value arguments[] = {e.value(power), e.value(exponent), e.value(power),
-                         e.value(-1, e.getI16Type()), e.value(kCurrentRounding, e.getI32Type())};
-    auto name = e.getStringAttr("llvm.x86.avx512.mask.scalef.ps.512");
-    return e(LLVM::CallIntrinsicOp::create(e, vector, name, arguments).getResult(0));
-  }
+  if (fillsAvx512Register(power))
+    return callAvx512("mask.scalef", power.type(),
+                      {power, exponent, power, e.typed(-1, e.getI16Type()), kCurrentRounding});
   // The rounder's own bits are shifted out.
   auto powerOfTwo = [&](const Expr &bits) { return ((bits + 127) << 23).bitcast(power.element()); };
   Expr whole = (exponent + kRounder32).bits(), half = whole >> 1;

@@ -20,6 +20,8 @@ public:
   Expr tan(const Expr &x);
   Expr tanh(const Expr &x);
   Expr erf(const Expr &x);
+  /// As `piton.saturate`, for f64 too.
+  Expr saturate(const Expr &x, double limit);
 
 private:
   /// `x` is `mantissa * 2^exponent`, with the mantissa within a factor of √2 of 1.
@@ -31,6 +33,8 @@ private:
     Expr quadrant, rest;
   };
 
+  bool fillsAvx512Register(const Expr &x) const;
+  Expr callAvx512(StringRef name, Type result, ArrayRef<Expr> arguments);
   Expr multiplyAdd(const Expr &a, const Expr &b, const Expr &c);
   Expr polynomial(const Expr &x, ArrayRef<double> coefficients);
   Expr oddPolynomial(const Expr &x, ArrayRef<double> coefficients);

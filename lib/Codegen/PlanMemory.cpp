@@ -35,12 +35,13 @@ public:
     });
     function.walk([&](AllocOp buffer) {
       int64_t bytes = getConstantIntValue(buffer.getBytes()).value_or(-1);
-      if (!buffer.getScratch() && bytes >= 0 && bytes <= kMaxFrameBytes)
+      if (bytes >= 0 && bytes <= kMaxFrameBytes)
         placements.push_back(lifeOf(buffer, std::max<int64_t>(bytes, 1), facts.escapes(buffer)));
     });
     llvm::stable_sort(placements, [](auto &a, auto &b) { return a.first < b.first; });
     for (Placement &placement : placements)
-      place(placement);
+      if (!placement.buffer.getScratch())
+        place(placement);
   }
 
   SmallVector<Placement> placements;
@@ -81,11 +82,31 @@ private:
   SmallVector<Placement *> inUse;
 };
 
-void packIntoFrame(func::FuncOp function, MemoryFacts &facts) {
-  FramePlan plan(function, facts);
+/// Without this, a long kernel's scratch buffers would add up to more than a stack.
+void shareScratch(func::FuncOp function, const FramePlan &plan) {
+  SmallVector<Placement> kept;
+  for (Placement placement : plan.placements) {
+    if (!placement.buffer.getScratch())
+      continue;
+    auto *idle = llvm::find_if(kept, [&](const Placement &other) {
+      return other.bytes == placement.bytes && other.last < placement.first;
+    });
+    if (idle == kept.end()) {
+      Emitter e(placement.buffer);
+      e.setInsertionPointToStart(&function.front());
+      idle = &kept.emplace_back(placement);
+      idle->buffer = e.scratch(placement.bytes).buffer.getDefiningOp<AllocOp>();
+    }
+    idle->last = placement.last;
+    placement.buffer.replaceAllUsesWith(idle->buffer.getResult());
+    placement.buffer.erase();
+  }
+}
+
+void packIntoFrame(func::FuncOp function, FramePlan &plan) {
   if (plan.frameBytes == 0)
     return;
-  Emitter e(plan.placements.front().buffer);
+  Emitter e(llvm::find_if(plan.placements, [](auto &one) { return one.offset >= 0; })->buffer);
   e.setInsertionPointToStart(&function.front());
   Value frame = e.alloc(plan.frameBytes).buffer;
   for (Placement &placement : plan.placements) {
@@ -117,9 +138,13 @@ void takeFromArena(Block *block) {
 struct PlanMemory : piton::impl::PlanMemoryPassBase<PlanMemory> {
   void runOnOperation() override {
     MemoryFacts facts(getOperation());
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      if (function.getBody().hasOneBlock())
-        packIntoFrame(function, facts);
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      if (!function.getBody().hasOneBlock())
+        continue;
+      FramePlan plan(function, facts);
+      shareScratch(function, plan);
+      packIntoFrame(function, plan);
+    }
     getOperation().walk(takeFromArena);
   }
 };

@@ -53,10 +53,10 @@ static Target describe(StringRef cpu, StringRef features) {
   std::unique_ptr<llvm::MCSubtargetInfo> info = subtarget(cpu, features);
   if (info->checkFeatures("+avx2"))
     target.vectorBits = 256;
-  if (info->checkFeatures("+avx512bw") && info->checkFeatures("+avx512vl")) {
+  if (info->checkFeatures("+avx512bw,+avx512dq,+avx512vl")) {
     target.vectorBits = 512;
     target.vectorRegisters = 32;
-    target.hasMaskRegisters = target.hasScale = true;
+    target.hasMaskRegisters = target.hasAvx512 = true;
   }
   target.hasFma = info->checkFeatures("+fma");
   target.hasHalfConversion = info->checkFeatures("+f16c");

@@ -3,17 +3,40 @@
 #include "piton/Driver/Backend.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace piton;
 
-/// The code is already vectorized and unrolled, so LLVM has only to tidy it. Its usual pipeline
-/// takes several times as long, and finds nothing more.
+/// The code is already vectorized and unrolled, so LLVM has only to tidy it.
 static constexpr StringLiteral kPasses =
     "function(sroa,early-cse,instsimplify,simplifycfg),ipsccp,deadargelim,globaldce,"
     "function(loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,simplifycfg,early-cse,"
     "adce)";
+
+/// Where a constant mask has a single lane, LLVM 22's x86 back end turns a store of narrowed
+/// elements into a scalar store of the wide type, which overwrites the next element.
+static void scalarizeOneLaneStores(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto *store = dyn_cast<llvm::IntrinsicInst>(&instruction);
+    if (!store || store->getIntrinsicID() != llvm::Intrinsic::masked_store ||
+        !isa<llvm::Constant>(store->getArgOperand(2)))
+      continue;
+    APInt active = llvm::possiblyDemandedEltsInMask(store->getArgOperand(2));
+    if (!active.isPowerOf2())
+      continue;
+    llvm::IRBuilder<> builder(store);
+    llvm::Value *element = builder.CreateExtractElement(store->getArgOperand(0), active.logBase2());
+    llvm::Value *address =
+        builder.CreateConstGEP1_64(element->getType(), store->getArgOperand(1), active.logBase2());
+    builder.CreateAlignedStore(element, address, llvm::Align(1));
+    store->eraseFromParent();
+  }
+}
 
 static void runPasses(llvm::Module &module, llvm::TargetMachine *machine) {
   llvm::LoopAnalysisManager loops;
@@ -27,9 +50,9 @@ static void runPasses(llvm::Module &module, llvm::TargetMachine *machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, cycles, modules);
   llvm::ModulePassManager passes;
-  llvm::cantFail(builder.parsePassPipeline(
-      passes, getenv("PITON_PASSES") ? StringRef(getenv("PITON_PASSES")) : StringRef(kPasses)));
+  llvm::cantFail(builder.parsePassPipeline(passes, kPasses));
   passes.run(module, modules);
+  llvm::for_each(module, scalarizeOneLaneStores);
 }
 
 std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optimize,

@@ -49,16 +49,17 @@ static llvm::Expected<Array> bindArgument(const EntryPoint &entry, size_t positi
   }
   auto memref = dyn_cast<MemRefType>(type);
   if (!memref || !memref.hasStaticShape() || !llvm::is_contained(entry.outputs, position))
-    return makeError("input {0} of '{1}' is missing: give it a {2} with --input; only trailing "
-                     "piton.out arguments of "
-                     "static shape may be left out",
-                     position, entry.name, type);
+    return makeError(
+        "input {0} of '{1}' is missing: give a value of type {2} with --input; only trailing "
+        "piton.out arguments of "
+        "static shape may be left out",
+        position, entry.name, type);
   return Array::zeros(memref.getElementType(), memref.getShape());
 }
 
 llvm::Expected<Invocation> Invocation::bind(const EntryPoint &entry, ArrayRef<Array> inputs) {
   if (inputs.size() > entry.type.getNumInputs())
-    return makeError("'{0}' has {1} arguments, but {2} inputs are given", entry.name,
+    return makeError("'{0}' has {1} argument(s), but {2} input(s) are given", entry.name,
                      entry.type.getNumInputs(), inputs.size());
   Invocation invocation;
   invocation.entry = entry;

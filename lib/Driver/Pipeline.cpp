@@ -47,6 +47,7 @@ static void generateCode(OpPassManager &passes, const PipelineOptions &options) 
   passes.addPass(createExpandMathPass());
   if (options.optimize)
     cleanUp(passes);
+  passes.addPass(createSplitFunctionsPass());
   passes.addPass(createConvertPitonToLLVMPass());
   passes.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
 }

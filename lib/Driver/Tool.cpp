@@ -31,6 +31,28 @@ int piton::complain(const Twine &message, ExitStatus status) {
   _exit(Failed);
 }
 
+static constexpr size_t kStackBytes = size_t{512} << 20;
+
+/// MLIR recurses on chains of aliases and operators, which have no brackets to count. They get a
+/// large stack, and a message if they use it up.
+static void reportStackOverflow() {
+  static std::array<char, 1 << 16> spare;
+  static const char *top = nullptr;
+  top = static_cast<const char *>(__builtin_frame_address(0));
+  stack_t stack = {.ss_sp = spare.data(), .ss_flags = 0, .ss_size = spare.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action = {};
+  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  action.sa_sigaction = [](int, siginfo_t *fault, void *) {
+    constexpr size_t kSlack = size_t{1} << 20;
+    if (static_cast<size_t>(top - static_cast<const char *>(fault->si_addr)) -
+            (kStackBytes - kSlack) <
+        2 * kSlack)
+      giveUp("the program nests too deeply: shorten its chains of aliases or affine operators");
+  };
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
 int piton::runTool(const char *programPath, function_ref<int()> body) {
   toolName = llvm::sys::path::filename(programPath);
   std::set_new_handler([] { giveUp("out of memory"); });
@@ -47,12 +69,16 @@ int piton::runTool(const char *programPath, function_ref<int()> body) {
     out << toolName << " " PITON_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
 
-  // MLIR recurses on chains of aliases and operators that have no brackets to count.
   int status = Failed;
-  auto task = [&] { status = body(); };
+  auto task = [&] {
+    // AddressSanitizer has its own handler, and its own stack for it.
+    if (!LLVM_ADDRESS_SANITIZER_BUILD)
+      reportStackOverflow();
+    status = body();
+  };
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, size_t{512} << 20);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
   pthread_t thread;
   auto start = [](void *pointer) -> void * {
     return (*static_cast<decltype(task) *>(pointer))(), nullptr;

@@ -92,10 +92,12 @@ std::string Conversion::apply(int64_t bits, int integerWidth) const {
     auto magnitude = static_cast<uint64_t>(bits);
     isNegative = bits < 0 && kind != 'u' && kind != 'x';
     magnitude = isNegative ? -magnitude : magnitude & (~uint64_t{0} >> (64 - integerWidth));
-    digits = toText(magnitude, kind == 'x' ? 16 : 10);
+    digits = magnitude == 0 && precision == 0 ? "" : toText(magnitude, kind == 'x' ? 16 : 10);
+    padsWithZeros &= precision < 0;
     digits.insert(0, std::max<int64_t>(precision - std::ssize(digits), 0), '0');
   }
-  std::string sign = isNegative ? "-" : std::string(plus != '\0' ? 1 : 0, plus);
+  std::string sign =
+      isNegative ? "-" : std::string(plus != '\0' && kind != 'u' && kind != 'x' ? 1 : 0, plus);
   std::string padding(std::max<int64_t>(width - std::ssize(sign) - std::ssize(digits), 0),
                       padsWithZeros ? '0' : ' ');
   if (leftAligned)

@@ -26,8 +26,6 @@ template <typename Step>
 static void runPhase(Launch &launch, int threads, Step step) {
   if (launch.options.observer)
     launch.options.observer->phaseStarts();
-  if (launch.options.blocks == 1)
-    return step(0, 0);
   launch.nextBlock = 0;
   launch.pool.run(threads, [&](int thread) {
     for (int64_t number = launch.nextBlock++; number < launch.options.blocks;
@@ -106,6 +104,15 @@ const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOption
   launch->options = options;
   launch->options.synchronizes &= options.blocks > 1;
   launch->fault.reset();
+  // The common launch, for which all the rest would cost as much as a small kernel.
+  if (options.blocks == 1 && !options.observer && !launch->blocks.empty()) {
+    Block &block = *launch->blocks.front();
+    block.run(0);
+    if (!block.fault)
+      return nullptr;
+    collectFault(*launch, block);
+    return &*launch->fault;
+  }
   int threads =
       options.observer ? 1 : static_cast<int>(std::min<int64_t>(options.threads, options.blocks));
   if (launch->options.synchronizes)

@@ -77,6 +77,7 @@ def PlanMemoryPass : Piton_Pass<"piton-plan-memory"> {
   let description = [{
     Buffers of constant size get offsets in a frame, and share bytes where their uses do not
     overlap. The others are taken from the block's arena, and released at the end of their region.
+    Scratch buffers stay on the stack, where those of one size are shared in the same way.
   }];
 }
 
@@ -104,6 +105,15 @@ def ExpandMathPass : Piton_Pass<"piton-expand-math"> {
     `math.exp` become polynomials, and so do conversions and roundings that the CPU lacks.
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::piton::PitonDialect"];
+}
+
+def SplitFunctionsPass : Piton_Pass<"piton-split-functions"> {
+  let summary = "Moves stretches of very long functions into functions of their own";
+  let description = [{
+    LLVM's time grows faster than the length of a function, so this keeps compile time in proportion
+    to the program. It does nothing until `--piton-plan-memory` has run.
+  }];
+  let options = [Option<"pieceSize", "piece-size", "int64_t", "1000", "The ops in each new function">];
 }
 
 #endif // PITON_CODEGEN_PASSES_TD

@@ -39,8 +39,8 @@ struct Target {
   bool hasFma = false;
   bool hasHalfConversion = false;
   bool hasRounding = false;
-  /// x86's `vscalefps`.
-  bool hasScale = false;
+  /// For x86's `vscalefps` and `vrangeps`.
+  bool hasAvx512 = false;
 };
 
 } // namespace piton

@@ -73,7 +73,8 @@ enum OpFlags : uint8_t {
   OwnCount = 2,
   IsCopy = 4,
   IsScalar = 8,
-  DiffersOnDevice = 16
+  WorksOnRows = 16,
+  DiffersOnDevice = 32
 };
 
 /// A watched op; `operandCount` operand records follow it. Its site's texts are the op's

@@ -116,6 +116,7 @@ static void lower(Lowering &lowering, PrintfOp op) {
 static void lower(Lowering &lowering, DumpTensorOp op) {
   Emitter &e = lowering.e;
   View view = lowering.viewOf(op.getSource());
+  lowering.notify("dump", {view.tag});
   Expr first = e.make<AdvanceOp>(view.start.buffer, e.value(view.start.offset));
   e.call("dump_tensor", {first, lowering.parameters[0], elementBytesOf(op.getSource()), view.tag},
          {op.getLabel().value_or(""), typeName(elementOf(op.getSource()))});

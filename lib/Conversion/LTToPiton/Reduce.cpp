@@ -11,11 +11,55 @@ using vector::CombiningKind;
 
 namespace {
 
+/// Where neighbours lie at each level of a tree. Shuffles within 128 bits, and of whole 128-bit
+/// parts, are much cheaper than others, so only those are used, and results end up out of order.
+struct ShuffleTree {
+  int64_t width;
+
+  /// Halves the number of registers, whose lanes each stand for `size` neighbouring ones. `merge`
+  /// gets two registers, and the lanes of both that hold the even and the odd neighbours.
+  template <typename Registers>
+  Registers pairUp(const Registers &registers, int64_t size, auto merge) const {
+    bool isWithinParts = llvm::Log2_64(size) % llvm::Log2_64(width) < 2;
+    int64_t granule = isWithinParts ? 1 : 4, span = isWithinParts ? 4 : width;
+    auto even = [=, this](int64_t lane) {
+      int64_t inHalf = lane % (span / 2), second = lane % span / (span / 2);
+      return second * width + lane / span * span + inHalf / granule * 2 * granule +
+             inHalf % granule;
+    };
+    Registers results;
+    for (size_t first = 0; first < registers.size(); first += 2)
+      results.push_back(merge(registers[first],
+                              registers[std::min(first + 1, registers.size() - 1)], even,
+                              [=](int64_t lane) { return even(lane) + granule; }));
+    return results;
+  }
+
+  /// Follows the first lane of each group through the tree.
+  SmallVector<int64_t> placesOfResults(int64_t lanes, int64_t group) const {
+    using Labels = SmallVector<int64_t>;
+    SmallVector<Labels> registers;
+    for (int64_t first = 0; first < lanes; first += width)
+      registers.push_back(llvm::to_vector(llvm::seq(first, first + width)));
+    for (int64_t size = 1; size < group; size *= 2)
+      registers = pairUp(registers, size, [&](const Labels &a, const Labels &b, auto even, auto) {
+        return llvm::map_to_vector(llvm::seq(width), [&](int64_t lane) {
+          return (even(lane) < width ? a : b)[even(lane) % width];
+        });
+      });
+    Labels places(lanes / group);
+    for (int64_t place = std::ssize(registers) * width; place-- > 0;)
+      places[registers[place / width][place % width] / group] = place;
+    return places;
+  }
+};
+
 class ReductionLowering {
 public:
   ReductionLowering(Lowering &lowering, Reduction reduction)
       : lowering(lowering), e(lowering.e), reduction(reduction), dst(lowering.accesses[0]),
-        src(lowering.accesses[1]), element(elementOf(src.view)), period(lanesPerRepeat(element)) {}
+        src(lowering.accesses[1]), element(elementOf(src.view)), period(lanesPerRepeat(element)),
+        tree{lowering.registerLanes()} {}
 
   void run() {
     bool isSum = reduction.combiner == Reduction::Sum;
@@ -25,6 +69,9 @@ public:
       findExtremum();
     else if (reduction.span == Reduction::Repeat && !isSum)
       findExtremumOfEachRepeat();
+    else if (reduction.span == Reduction::Repeat)
+      sumEachRepeat(
+          [&](const Expr &repeat, const Expr &sum) { e.store(sum.to(element), slotOf(repeat)); });
     else
       reduceEachGroup();
   }
@@ -37,19 +84,23 @@ private:
     return convertSaturating(a + b, element, Rounding::NearestEven).toFloat(32);
   }
 
-  /// Combines neighbours, which halves the number of lanes in `registers`.
-  Exprs combineNeighbours(ArrayRef<Expr> registers) {
-    int64_t width = cast<VectorType>(registers[0].type()).getNumElements();
-    if (registers.size() == 1 && width == 2)
-      return {combine(e.extract(registers[0], 0), e.extract(registers[0], 1))};
-    Exprs results;
-    for (size_t first = 0; first < registers.size(); first += 2) {
-      const Expr &a = registers[first], &b = registers[std::min(first + 1, registers.size() - 1)];
-      int64_t pairs = registers.size() == 1 ? width / 2 : width;
-      results.push_back(combine(e.shuffle(a, b, pairs, [](int64_t pair) { return 2 * pair; }),
-                                e.shuffle(a, b, pairs, [](int64_t pair) { return 2 * pair + 1; })));
-    }
-    return results;
+  /// Takes `registers` from `size` lanes in each result to `group`.
+  Exprs climbTree(Exprs registers, int64_t size, int64_t group) {
+    for (; size < group; size *= 2)
+      registers =
+          tree.pairUp(registers, size, [&](const Expr &a, const Expr &b, auto even, auto odd) {
+            return combine(e.shuffle(a, b, tree.width, even), e.shuffle(a, b, tree.width, odd));
+          });
+    return registers;
+  }
+
+  /// Puts in order the results of `lanes` lanes in groups of `group`.
+  Expr inOrder(ArrayRef<Expr> registers, int64_t lanes, int64_t group) {
+    Expr all = e.concat(registers);
+    SmallVector<int64_t> places = tree.placesOfResults(lanes, group);
+    if (places.size() == 1)
+      return e.extract(all, places[0]);
+    return e.shuffle(all, all, std::ssize(places), [&](int64_t result) { return places[result]; });
   }
 
   /// Reduces each `group` neighbouring lanes. After each repeat, `use` gets its number, its active
@@ -71,20 +122,46 @@ private:
         registers.push_back(e.typed(select(e.maskOfBits(active.from(lane), width),
                                            e.load(type, staged + lane * 4), identity),
                                     type));
-      for (int64_t size = 1; size < group; size *= 2)
-        registers = combineNeighbours(registers);
-      use(repeat, active, registers);
+      use(repeat, active, climbTree(registers, 1, group));
     });
   }
 
+  /// Gives `use` the number and the sum of each repeat, in order. A repeat is summed only until it
+  /// fills one register, and a batch of those is finished together, so that no lane is idle.
+  void sumEachRepeat(function_ref<void(Expr, Expr)> use) {
+    int64_t width = lowering.registerLanes();
+    const Expr &repeats = src.lanes.repeats;
+    int64_t batch =
+        llvm::bit_ceil<uint64_t>(std::clamp<int64_t>(repeats.constant().value_or(width), 1, width));
+    Address partial = e.scratch(batch * width * 4), sums = e.scratch(batch * 4);
+    reduceGroups(period / width, [&](const Expr &repeat, const MaskBits &, ArrayRef<Expr> reduced) {
+      Expr place = batch == 1 ? 0 : repeat & (batch - 1);
+      e.store(reduced[0], partial + place * (width * 4));
+      bool isAlwaysFull = (repeats % batch).is(0);
+      e.when((place == batch - 1) | (isAlwaysFull ? false : repeat == repeats - 1), [&] {
+        Exprs registers;
+        for (int64_t row : llvm::seq(batch))
+          registers.push_back(e.load(reduced[0].type(), partial + row * width * 4));
+        e.store(inOrder(climbTree(registers, period / width, period), batch * period, period),
+                sums);
+        auto useRow = [&](const Expr &row) {
+          use(repeat - place + row, e.load(e.getF32Type(), sums + row * 4));
+        };
+        if (isAlwaysFull && reduction.span == Reduction::All && lowering.has("count"))
+          llvm::for_each(llvm::seq(batch), useRow);
+        else
+          e.loop(0, place + 1, 1, useRow);
+      });
+    });
+  }
+
+  Address slotOf(const Expr &repeat) { return lowering.addressOf(dst) + repeat * dst.repeatStride; }
+
   void reduceEachGroup() {
-    int64_t results = dst.lanes.perRepeat.constant().value_or(1);
-    reduceGroups(period / results, [&](const Expr &repeat, const MaskBits &active,
-                                       ArrayRef<Expr> registers) {
-      Expr isWritten =
-          results == 1 ? true : e.maskOfBits(active.groups(period / results).low, results);
-      e.store(e.concat(registers).to(element), lowering.addressOf(dst) + repeat * dst.repeatStride,
-              isWritten);
+    int64_t results = dst.lanes.perRepeat.constant().value_or(1), group = period / results;
+    reduceGroups(group, [&](const Expr &repeat, const MaskBits &active, ArrayRef<Expr> registers) {
+      e.store(inOrder(registers, period, group).to(element), slotOf(repeat),
+              e.maskOfBits(active.groups(group).low, results));
     });
   }
 
@@ -97,9 +174,8 @@ private:
     Type f32 = e.getF32Type();
     Address total = e.scratch(4);
     e.store(e.typed(-0.0, f32), total);
-    reduceGroups(period, [&](const Expr &, const MaskBits &, ArrayRef<Expr> sum) {
-      e.store(combine(e.load(f32, total), sum[0]), total);
-    });
+    sumEachRepeat(
+        [&](const Expr &, const Expr &sum) { e.store(combine(e.load(f32, total), sum), total); });
     storeResult(e.load(f32, total).to(element));
   }
 
@@ -107,7 +183,7 @@ private:
   void sumRepeatsAsTree() {
     Type f32 = e.getF32Type();
     Address subtrees = e.scratch(int64_t{4} * 32);
-    reduceGroups(period, [&](const Expr &repeat, const MaskBits &, ArrayRef<Expr> sum) {
+    sumEachRepeat([&](const Expr &repeat, const Expr &sum) {
       Expr carries = popCount(repeat ^ (repeat + 1)) - 1;
       Exprs merged = e.loop(0, carries, 1, sum, [&](const Expr &level, ArrayRef<Expr> right) {
         return Exprs{combine(e.load(f32, subtrees + level * 4), right[0])};
@@ -163,7 +239,7 @@ private:
       Access one = src;
       one.lanes = {period, 1, src.lanes.lengthOfRepeat(repeat), src.lanes.mask};
       one.start = repeat * src.repeatStride;
-      Address slot = lowering.addressOf(dst) + repeat * dst.repeatStride;
+      Address slot = slotOf(repeat);
       Expr extremum = extremumOf(one);
       if (order == "only_value")
         return e.store(extremum, slot);
@@ -182,6 +258,7 @@ private:
   const Access &dst, &src;
   Type element;
   int64_t period;
+  ShuffleTree tree;
 };
 
 } // namespace

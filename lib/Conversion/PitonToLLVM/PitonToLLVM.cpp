@@ -18,7 +18,7 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
+#include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/TargetParser/Host.h"
@@ -33,7 +33,7 @@ using namespace piton;
 static LogicalResult checkReady(ModuleOp module) {
   WalkResult result = module.walk([](Operation *op) -> WalkResult {
     auto buffer = dyn_cast<AllocOp>(op);
-    if (op->getName().getDialectNamespace() != "lt" && !isa<LanesOp>(op) &&
+    if (op->getName().getDialectNamespace() != "lt" && !isa<LanesOp, SaturateOp>(op) &&
         (!buffer || buffer.getScratch()))
       return WalkResult::advance();
     return op->emitOpError("needs earlier passes first; --piton-cpu-pipeline runs them all");
@@ -61,7 +61,8 @@ static void renameReservedSymbols(ModuleOp module) {
   }
 }
 
-/// Backwards, because lowering a loop splits its block and moves all that follows it.
+/// Backwards, because lowering a loop splits its block and moves all that follows it; and from the
+/// outside in, because upstream expects the regions of `scf.while` to be single blocks.
 static void lowerToBranches(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
   populateSCFToControlFlowConversionPatterns(patterns);
@@ -69,9 +70,10 @@ static void lowerToBranches(ModuleOp module) {
   PatternApplicator applicator(frozen);
   applicator.applyDefaultCostModel();
   SmallVector<Operation *> ops;
-  module.walk<WalkOrder::PreOrder>([&](RegionBranchOpInterface op) { ops.push_back(op); });
+  module.walk<WalkOrder::PreOrder, ReverseIterator>(
+      [&](RegionBranchOpInterface op) { ops.push_back(op); });
   PatternRewriter rewriter(module.getContext());
-  for (Operation *op : llvm::reverse(ops))
+  for (Operation *op : ops)
     (void)applicator.matchAndRewrite(op, rewriter);
 }
 
@@ -108,7 +110,6 @@ static LogicalResult convertUpstreamOps(ModuleOp module, LLVMTypeConverter &conv
   SymbolTableCollection symbols;
   RewritePatternSet patterns(module.getContext());
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
-  vector::populateVectorMaskMaterializationPatterns(patterns, /*force32BitVectorIndices=*/false);
   arith::populateArithToLLVMConversionPatterns(converter, patterns);
   cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
   populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns, &symbols);

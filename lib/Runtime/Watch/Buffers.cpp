@@ -134,13 +134,22 @@ static int64_t take(WatchedBlock &state, Site site, const int64_t *arguments, bo
     buffer.takenAt = site;
     buffer.shadow.reset(buffer.bytes);
     buffer.writers = {};
-    recordBirth(state, site, buffer.madeAt.text(0), buffer.bytes);
+    recordBirth(state, site, join("from the queue of line ", buffer.madeAt.line()), buffer.bytes);
   }
   return Tag::pack(number, buffer.tenancy, arguments[1]);
 }
 
 PITON_DEFINE(watch_alloc_tensor) { return take(watched(block), site, arguments, true); }
 PITON_DEFINE(watch_deque) { return take(watched(block), site, arguments, false); }
+
+static Note whereFreed(const Buffer &buffer, uint32_t tenancy) {
+  if (buffer.tenancy - tenancy > buffer.freedAt.size())
+    return {{},
+            join("its buffer has been freed ", buffer.tenancy - tenancy,
+                 " times since the view was made")};
+  return {buffer.freedAt[tenancy % buffer.freedAt.size()],
+          "it was freed here; free a tensor once, after its last use"};
+}
 
 /// Checks that a view is neither stale nor queued. `action` says what the op does with it.
 static void checkHeld(WatchedBlock &state, Site site, int64_t tag, std::string_view staleClass,
@@ -149,9 +158,7 @@ static void checkHeld(WatchedBlock &state, Site site, int64_t tag, std::string_v
   uint32_t tenancy = Tag(tag).tenancy;
   if (tenancy != buffer.tenancy)
     state.fault(site, staleClass, action + " through a view of a buffer that was freed",
-                {{buffer.freedAt[tenancy % buffer.freedAt.size()],
-                  "it was freed here; free a tensor once, after its last use"},
-                 noteOn(buffer)});
+                {whereFreed(buffer, tenancy), noteOn(buffer)});
   else if (buffer.state == Buffer::Queued)
     state.fault(site, "queue misuse", action + " while its buffer is queued",
                 {{buffer.queuedAt, "it was queued here; finish with it first, or run lt.deque"},
@@ -166,6 +173,13 @@ void checkTenancy(WatchedBlock &block, const WatchedOp &op, const Operand &opera
   int64_t lane = operand.findLane(0, operand.total, [](int64_t) { return true; });
   checkHeld(block, op.site, operand.tag, "use after free",
             (operand.isWritten() ? "writes " : "reads ") + op.describeLane(operand, lane));
+}
+
+/// Argument: the tag.
+PITON_DEFINE(watch_dump) {
+  if (arguments[0] != 0)
+    checkHeld(watched(block), site, arguments[0], "use after free", "prints a tensor");
+  return 0;
 }
 
 /// Arguments: the tags of the queue and of the tensor.

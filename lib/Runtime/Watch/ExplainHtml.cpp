@@ -77,7 +77,7 @@ static std::string drawRepeat(const OperandPicture &operand, const OperandPictur
   int64_t x = kLabelWidth,
           pitch = std::clamp<int64_t>(48 / std::ssize(repeat.blocks[0].active), 3, 12);
   for (const OperandPicture::DataBlock &block : repeat.blocks) {
-    shapes += label(x, y + 10, join(block.number));
+    shapes += join("<text text-anchor=end x=", x + 22, " y=", y + 10, ">", block.number, "</text>");
     for (int64_t lane = 0; lane < std::ssize(block.active); ++lane) {
       std::string_view touched = block.isOutOfBounds ? "bad" : style;
       shapes +=
@@ -152,6 +152,9 @@ static std::string drawLives(const Explanation &explanation) {
                     ((life.end < 0 ? ops : life.end) - life.start) * kDrawingWidth / ops - 1, 10);
     html += join("<tr><td class=code>", linkTo(site), " ", escaped(site.opName()), " ",
                  escaped(buffer.type), buffer.count > 1 ? join(", ", buffer.count, " times") : "",
+                 buffer.count > std::ssize(buffer.lives)
+                     ? join("; the first ", std::ssize(buffer.lives), " are drawn")
+                     : "",
                  "<td>", drawing(13, shapes));
   }
   return html + "</table>";

@@ -88,7 +88,9 @@ private:
     }
     std::string place = repeat.blocks.size() <= 1
                             ? join("bytes ", repeat.firstByte, "-", repeat.endByte - 1)
-                            : "blocks ";
+                            : "block";
+    if (repeat.blocks.size() > 1)
+      place += numbers.size() == 1 ? " " : "s ";
     bool isRun = numbers.size() > 2 && numbers.back() - numbers.front() + 1 == std::ssize(numbers);
     if (isRun)
       place += join(numbers.front(), "-", numbers.back());

@@ -24,10 +24,10 @@ std::string WatchedOp::describeLane(const Operand &operand, int64_t lane) const 
   std::string place =
       operand.laneBits == 1 ? join("bit ", bit) : join("element ", bit / 8 / operand.elementBytes);
   // A copy of one row has no repeats, but its author thinks in those of the ops around it.
-  bool isRows = (flags & abi::IsCopy) != 0 && operand.total > operand.perRepeat;
-  int64_t perRepeat = (flags & abi::IsCopy) != 0 && !isRows
-                          ? abi::kRepeatBytes / operand.elementBytes
-                          : operand.perRepeat;
+  bool isCopy = (flags & abi::IsCopy) != 0;
+  bool isRows = isCopy ? operand.total > operand.perRepeat : (flags & abi::WorksOnRows) != 0;
+  int64_t perRepeat =
+      isCopy && !isRows ? abi::kRepeatBytes / operand.elementBytes : operand.perRepeat;
   return join(place, " of its ", nameOf(operand), isRows ? " (row " : " (repeat ", lane / perRepeat,
               ", lane ", lane % perRepeat, ")");
 }
@@ -153,6 +153,22 @@ static bool checkPlaces(WatchedBlock &block, const WatchedOp &op) {
   placeLanes(block, op, *indexed);
   checkTenancy(block, op, *indexed);
   return checkInBounds(block, op, *indexed);
+}
+
+/// For upstream's loads and stores. Arguments: the address, the bytes, and whether they are
+/// written.
+PITON_DEFINE(watch_memref) {
+  Operand operand = {};
+  operand.address = arguments[0];
+  operand.extent = operand.total = operand.perRepeat = arguments[1];
+  operand.flags = arguments[2] != 0 ? abi::Writes : abi::Reads;
+  operand.laneBits = 8;
+  operand.blockStride = abi::kDataBlockBytes;
+  operand.maskLow = operand.maskHigh = -1;
+  WatchedOp op{{}, site, {&operand, 1}};
+  op.flags = abi::IsScalar;
+  checkRaces(watched(block), op, operand);
+  return 0;
 }
 
 /// Arguments: an `abi::OpRecord`, and its operands' records.

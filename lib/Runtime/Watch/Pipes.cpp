@@ -32,9 +32,9 @@ static std::string flagClauses(int64_t from, int64_t to) {
 /// Arguments of both: the two pipes and the id.
 PITON_DEFINE(watch_set_flag) {
   WatchedBlock &state = watched(block);
-  auto [flag, isNew] =
-      state.pipes.flags.try_emplace({arguments[0], arguments[1], arguments[2]},
-                                    Pipes::Flag{site, state.pipes.clocks[arguments[0]]});
+  auto [flag, isNew] = state.pipes.flags.try_emplace(
+      {arguments[0], arguments[1], arguments[2]},
+      Pipes::Flag{site, state.pipes.clocks[arguments[0]], state.pipes.flagsSet++});
   if (!isNew)
     state.fault(site, "unpaired flag",
                 join("sets the flag ", flagClauses(arguments[0], arguments[1]), " id(",

@@ -182,9 +182,13 @@ std::vector<std::pair<std::string, std::string>> Explanation::totals() const {
 }
 
 std::string OpSummary::describe() const {
+  int64_t undrawn = runs;
+  for (const OpPicture &picture : pictures)
+    undrawn -= picture.runs;
   return join(runs, runs == 1 ? " run" : " runs",
               issuedLanes == 0 ? ""
-                               : join(", ", 100 * activeLanes / issuedLanes, "% of lanes active"));
+                               : join(", ", 100 * activeLanes / issuedLanes, "% of lanes active"),
+              undrawn == 0 ? "" : join("; ", undrawn, " of other shapes are not drawn"));
 }
 
 std::string OperandPicture::describe() const {

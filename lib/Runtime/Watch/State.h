@@ -68,6 +68,8 @@ struct Pipes {
   struct Flag {
     Site setAt;
     Clock clock;
+    /// How many flags the block had set before it.
+    int64_t number;
   };
 
   void wait(abi::Pipe pipe, const Clock &flag);
@@ -79,6 +81,7 @@ struct Pipes {
   std::array<IntervalMap<Access>, abi::AllPipes> reads, writes;
   /// Those that are set, by their pipes and id.
   std::map<std::array<int64_t, 3>, Flag> flags;
+  int64_t flagsSet = 0;
 };
 
 /// Why some bits are undefined.

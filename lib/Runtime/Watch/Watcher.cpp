@@ -30,11 +30,14 @@ void Watcher::phaseStarts() { launch->globalAccesses = {}; }
 
 std::optional<Report> Watcher::blockReturns(Block &block) {
   WatchedBlock &state = watched(block);
-  for (const auto &[name, flag] : state.pipes.flags)
+  if (!state.pipes.flags.empty()) {
+    const auto &[name, flag] = *std::ranges::min_element(
+        state.pipes.flags, {}, [](auto &entry) { return entry.second.number; });
     state.fault(flag.setAt, "unpaired flag", "sets a flag that is still set when the block returns",
                 {{{},
                   join("add lt.wait_flag pipes(", abi::kPipeNames[name[0]], ", ",
                        abi::kPipeNames[name[1]], ") id(", name[2], ") before the end")}});
+  }
   if (state.counterModeAt)
     state.fault(state.counterModeAt, "mode",
                 "enters counter mode, which is still on when the block returns",

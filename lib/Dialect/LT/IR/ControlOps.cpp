@@ -64,7 +64,7 @@ void PrintfOp::describe(Footprint &footprint) {
                      "percent sign; a width or precision has at most two digits",
                      {StringRef(format.invalid)}});
   footprint.require(format.conversions.size() == getValues().size(), Fault::Type,
-                    {"has {0} conversions in its format, but {1} values",
+                    {"has {0} conversion(s) in its format, but {1} value(s)",
                      "give one value for each",
                      {format.conversions.size(), getValues().size()}});
   for (auto [conversion, value] : llvm::zip(format.conversions, getValues())) {

@@ -92,6 +92,7 @@ void BrcbOp::describe(Footprint &footprint) {
 void lt::TransposeOp::describe(Footprint &footprint) {
   footprint.requireOneElement(getDst(), getSrc());
   footprint.flow = abi::Flow::Transpose;
+  footprint.flags |= abi::WorksOnRows;
   footprint.overlap = abi::Overlap::SameStart;
   footprint.touches({getDst(), "destination", abi::Writes, Lanes::rows(16, 16)});
   footprint.touches({getSrc(), "source", abi::Reads, Lanes::rows(16, 16)});

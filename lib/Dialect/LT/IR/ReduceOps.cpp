@@ -79,6 +79,7 @@ void SoftmaxOp::describe(Footprint &footprint) {
   footprint.requireOneElement(getDst(), getSrc());
   footprint.flow = abi::Flow::PerRepeat;
   footprint.overlap = abi::Overlap::SameStart;
+  footprint.flags |= abi::WorksOnRows;
   Expr rows = footprint.number("shape", 0, "a row count", 0, kMaxCount);
   Expr columns = footprint.number("shape", 1, "a column count", 0, kMaxCount);
   Expr pitch = footprint.numberOr("pitch", 0, kMaxCount, columns);
@@ -104,6 +105,7 @@ void MatmulOp::describe(Footprint &footprint) {
   footprint.requireElement(getA(), "left matrix", getElementNames());
   footprint.requireSameElement(getB(), "right matrix", getA(), "left matrix");
   footprint.flow = abi::Flow::Matmul;
+  footprint.flags |= abi::WorksOnRows;
   Expr m = footprint.number("shape", 0, "an m", 0, 4095);
   Expr n = footprint.number("shape", 1, "an n", 0, 4095);
   Expr k = footprint.number("shape", 2, "a k", 1, 4095);

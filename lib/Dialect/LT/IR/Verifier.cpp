@@ -49,6 +49,18 @@ public:
   explicit ViewFlow(SymbolTableCollection &symbols) : symbols(symbols) {}
 
   /// The operands of the terminator of `origin`'s block that may be views of `origin`.
+  SmallVector<OpOperand *> allExits(Value origin) {
+    SmallVector<OpOperand *> found;
+    // A recursive call sees only what was known of its function before, so repeat until that holds.
+    do {
+      hasGrown = false;
+      entered.clear();
+      found = exits(origin);
+    } while (hasGrown);
+    return found;
+  }
+
+private:
   SmallVector<OpOperand *> exits(Value origin) {
     SmallVector<OpOperand *> found;
     llvm::SetVector<Value> views;
@@ -67,7 +79,6 @@ public:
     return found;
   }
 
-private:
   SmallVector<Value> derivedFrom(OpOperand &use) {
     Operation *user = use.getOwner();
     if (auto call = dyn_cast<func::CallOp>(user))
@@ -85,11 +96,11 @@ private:
     auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
     if (!callee || callee.isExternal() || argument >= callee.getNumArguments())
       return {};
-    // A recursive call sees the positions found so far, which is none.
     Value parameter = callee.getArgument(argument);
-    if (returned.try_emplace(parameter).second) {
+    if (entered.insert(parameter).second) {
       auto positions =
           llvm::map_to_vector(exits(parameter), std::mem_fn(&OpOperand::getOperandNumber));
+      hasGrown |= positions.size() > returned[parameter].size();
       returned[parameter] = positions;
     }
     SmallVector<Value> results;
@@ -101,6 +112,8 @@ private:
 
   SymbolTableCollection &symbols;
   DenseMap<Value, SmallVector<unsigned>> returned;
+  DenseSet<Value> entered;
+  bool hasGrown = false;
 };
 
 } // namespace
@@ -121,7 +134,7 @@ LogicalResult lt::verifyKernelOp(Operation *op) {
 }
 
 LogicalResult lt::verifyNoViewEscapes(Operation *owner, SymbolTableCollection &symbols) {
-  SmallVector<OpOperand *> exits = ViewFlow(symbols).exits(owner->getResult(0));
+  SmallVector<OpOperand *> exits = ViewFlow(symbols).allExits(owner->getResult(0));
   if (exits.empty())
     return success();
   InFlightDiagnostic error =

@@ -99,6 +99,9 @@ std::optional<int64_t> Expr::constant() const {
 }
 
 bool Expr::isSameAs(const Expr &other) const {
+  const auto *x = std::get_if<double>(&literal), *y = std::get_if<double>(&other.literal);
+  if (x && y)
+    return std::bit_cast<uint64_t>(*x) == std::bit_cast<uint64_t>(*y);
   return isLiteral() ? literal == other.literal : ir && ir == other.ir;
 }
 
@@ -281,6 +284,11 @@ Expr piton::min(const Expr &a, const Expr &b) {
   if (a.isLiteral() && b.isLiteral())
     return select(a < b, a, b);
   return Build::binary<arith::MinimumFOp, arith::MinSIOp, arith::MinUIOp>(a, b);
+}
+
+Expr piton::clamp(const Expr &a, const Expr &low, const Expr &high) {
+  Expr raised = select(a < low, low, a);
+  return select(raised > high, high, raised);
 }
 
 Expr piton::ceilDiv(const Expr &a, const Expr &b) { return (a + (b - 1)) / b; }

@@ -3,13 +3,7 @@
 #include "piton/Dialect/Piton/IR/Rounding.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 
-#include <cmath>
-
 using namespace piton;
-
-double piton::largestFinite(Type type) {
-  return APFloat::getLargest(cast<FloatType>(type).getFloatSemantics()).convertToDouble();
-}
 
 Expr piton::roundToIntegral(const Expr &x, Rounding rounding) {
   switch (rounding) {
@@ -38,9 +32,9 @@ static Expr roundsAway(Rounding rounding, const Expr &isNegative,
 
 /// Rounds to nearest, as the hardware does, and then steps to the neighbour that the mode asks for.
 static Expr narrowFloat(const Expr &wide, Type target, Rounding rounding) {
-  double limit = largestFinite(target);
-  Expr size = abs(wide);
-  Expr x = select((size > limit) & (size < HUGE_VAL), copySign(limit, wide), wide);
+  Emitter &e = wide.emitter();
+  APFloat limit = APFloat::getLargest(cast<FloatType>(target).getFloatSemantics());
+  Expr x = e.make<SaturateOp>(e.value(wide), e.getF64FloatAttr(limit.convertToDouble()));
   Expr nearest = x.to(target);
   if (rounding == Rounding::NearestEven)
     return nearest;

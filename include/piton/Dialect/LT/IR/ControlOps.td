@@ -158,7 +158,8 @@ def Lt_DumpTensorOp : Lt_Op<"dump_tensor", (ins Lt_View:$source), ["[count(N)]"]
     ```
 
     The label is optional, and `count` defaults to the whole view. Each line shows one data block.
-    Under `--check`, an undefined element is shown as `?`. The mask register is left alone.
+    Under `--check`, an undefined element is shown as `?`, and a stale or queued view is a fault.
+    The mask register is left alone.
   }];
   let extraAttributes = (ins OptionalAttr<StrAttr>:$label);
   let operandFormat = "($label^ `,`)? $source";

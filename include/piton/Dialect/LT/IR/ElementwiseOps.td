@@ -45,7 +45,8 @@ class Lt_Fill<string mnemonic, string elements, string formula>
 class Lt_Maths<string mnemonic, string formula>
     : Lt_FormulaOp<mnemonic, (ins Lt_Tensor:$a), ["count(N)"], F, formula>;
 
-defvar Approximate = "The result is within 1 ULP for f16, and 4 ULP for f32.";
+defvar Approximate = "The result is within 1 ULP for f16, and 4 ULP for f32. "
+                     "Zeros, infinities, NaN and arguments out of range give what they do in C.";
 defvar Estimate = "is only an estimate of about 8 bits on Atlas A2; use div and sqrt there";
 
 def Lt_AbsOp : Lt_Unary<"abs", F, "abs(a)">;
@@ -60,8 +61,10 @@ def Lt_SubOp : Lt_Binary<"sub", FI, "a - b">;
 def Lt_MulOp : Lt_Binary<"mul", FI, "a * b">;
 def Lt_MaxOp : Lt_Binary<"max", FI, "max(a, b)">;
 def Lt_MinOp : Lt_Binary<"min", FI, "min(a, b)">;
+let detail = "The sum rounds or wraps first." in {
 def Lt_AddReluOp : Lt_Binary<"add_relu", F # " i16", "max(a + b, 0)">;
 def Lt_SubReluOp : Lt_Binary<"sub_relu", F # " i16", "max(a - b, 0)">;
+}
 }
 
 let flow = "Bitwise" in {
@@ -89,10 +92,12 @@ def Lt_LeakyReluOp : Lt_WithScalar<"leaky_relu", F, "select(a < 0, a * s, a)"> {
 
 let shifts = 1 in {
 def Lt_ShiftLeftOp : Lt_WithScalar<"shift_left", IU, "shiftLeft(a, s)"> {
-  let detail = "`s` goes from 0 to the element's width. A signed element keeps its sign bit.";
+  let detail = "`s` goes from 0 to the element's width, which shifts every bit out. A signed "
+               "element always keeps its sign bit.";
 }
 def Lt_ShiftRightOp : Lt_WithScalar<"shift_right", IU, "shiftRight(a, s)"> {
-  let detail = "`s` goes from 0 to the element's width. A signed element shifts in its sign bit.";
+  let detail = "`s` goes from 0 to the element's width, which shifts every bit out. A signed "
+               "element shifts in its sign bit, and an unsigned one zeros.";
 }
 }
 
@@ -100,12 +105,15 @@ def Lt_CreateVecIndexOp : Lt_Fill<"create_vec_index", FI, "addIndex(s, j)"> {
   let detail = "That is `s + j` for lane number `j`. Floats add in f32, and round once.";
 }
 
+def Lt_SigmoidOp : Lt_Maths<"sigmoid", "sigmoid(a)"> {
+  let detail = !strconcat("That is `1 / (1 + exp(-a))`, with no rounding in between. ", Approximate);
+}
+
 let detail = Approximate in {
 def Lt_ExpOp : Lt_Unary<"exp", F, "exp(a)">;
 def Lt_LnOp : Lt_Unary<"ln", F, "log(a)">;
 def Lt_RsqrtOp : Lt_Unary<"rsqrt", F, "rsqrt(a)"> { let deviceNote = Estimate; }
 def Lt_TanhOp : Lt_Maths<"tanh", "tanh(a)">;
-def Lt_SigmoidOp : Lt_Maths<"sigmoid", "sigmoid(a)">;
 def Lt_SinOp : Lt_Maths<"sin", "sin(a)">;
 def Lt_CosOp : Lt_Maths<"cos", "cos(a)">;
 def Lt_TanOp : Lt_Maths<"tan", "tan(a)">;
@@ -115,9 +123,13 @@ def Lt_PowerOp
     : Lt_FormulaOp<"power", (ins Lt_Tensor:$a, Lt_TensorOrScalar:$b), ["count(N)"], F, "pow(a, b)">;
 }
 
+let detail = "A result of zero has the sign of `a`." in {
 def Lt_FloorOp : Lt_Maths<"floor", "floor(a)">;
 def Lt_CeilOp : Lt_Maths<"ceil", "ceil(a)">;
-def Lt_RoundOp : Lt_Maths<"round", "roundEven(a)">;
+}
+def Lt_RoundOp : Lt_Maths<"round", "roundEven(a)"> {
+  let detail = "Ties go to the even neighbour, and a result of zero has the sign of `a`.";
+}
 def Lt_SignOp : Lt_Maths<"sign", "sign(a)"> {
   let detail = "That is -1 or 1, +0 for either zero, and NaN for NaN.";
 }
@@ -151,10 +163,11 @@ class Lt_CompareOpBase<string mnemonic, dag second>
                     After<"mode(lt|le|gt|ge|eq|ne)", Lanes>.all, F # " i32"> {
   let meaning = [{
     Bit `j` of `%dst` (`ui8`, `ui16` or `ui32`, lowest bit first) gets the result for lane `j`. With
-    NaN only `ne` holds, and i32 has only `eq`.
+    NaN only `ne` holds, the two zeros are equal, and i32 has only `eq`.
 
     Whole repeats are compared: a count must be a multiple of a repeat's lanes, and a mask is stored
-    in the register but disables no lane. The two strides of `%dst` are checked and ignored.
+    in the register but disables no lane. Each tensor has its two strides, but those of `%dst` are
+    checked and ignored.
   }];
 }
 
@@ -174,7 +187,7 @@ def Lt_SelectOp
   let meaning = [{
     Lane `j` uses bit `j` of `%bits`; in mode `cmpmask_spr`, every repeat uses the first repeat's
     bits. `%b` is a scalar exactly in mode `tensor_scalar`. There are always six strides, for
-    `%dst`, `%a` and `%b`.
+    `%dst`, `%a` and `%b`; a scalar's are ignored.
   }];
 }
 

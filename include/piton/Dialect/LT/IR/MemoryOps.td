@@ -75,9 +75,12 @@ def Lt_DataCopyPadOp
             ["blocks(N, N, N, N) [pad(N, N)]"], "", [AttrSizedOperandSegments]> {
   let summary = "Copies rows of any length between global and local memory";
   let meaning = [{
+    Exactly one side is a memref.
+
     `blocks(rows, bytes, src_gap, dst_gap)` copies `rows` (to 4095) runs of `bytes` (below 2^21)
     bytes. The gap is in **bytes** on the global side, and in **data blocks** on the local side.
-    `bytes` and the global gap are whole elements. With `bytes` = 0 nothing is written.
+    Gaps are below 2^31; `bytes` and the global gap are whole elements.
+    With `bytes` = 0 nothing is written.
 
     Locally, each row has a slot: `left` elements, the data, and `right` elements, rounded up to 32
     bytes. `pad(left, right)` takes up to a data block on each side, and defaults to zeros.

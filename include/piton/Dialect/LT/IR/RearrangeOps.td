@@ -8,7 +8,8 @@ class Lt_IndexedOp<string mnemonic>
             After<"[base(N)]", Lanes>.all, W> {
   let meaning = [{
     Lane `j` has the **byte** address `base + offsets[j]`, which must be a multiple of the element's
-    size. `%offsets` is `ui32`, or `i32` read as unsigned. The one stride is the repeat stride of
+    size; `base` defaults to 0, and the sum does not wrap.
+    `%offsets` is `ui32`, or `i32` read as unsigned. The one stride is the repeat stride of
     the side that is not addressed. Where lanes store to one address, the last wins.
   }];
 }
@@ -28,7 +29,8 @@ def Lt_GatherMaskOp
             [AttrSizedOperandSegments]> {
   let summary = "Packs the chosen lanes at the start of `%dst`, and gives their number";
   let meaning = [{
-    Either `%bits` or `pattern` chooses. Patterns 1 and 2 take the even and the odd lanes, 3 to 6
+    Either `%bits` or `pattern` chooses, and the rest of `%dst` is left alone.
+    Patterns 1 and 2 take the even and the odd lanes, 3 to 6
     every fourth lane from lane 0 to 3, and 7 all.
 
     With `count(n)`, lane `j < n` uses bit `j`. With `repeat`, `strides(blk, rep, bits_rep)`
@@ -73,7 +75,8 @@ def Lt_MrgSortOp : Lt_Op<"mrg_sort", (ins Lt_Tensor:$dst, Variadic<Lt_Tensor>:$l
   let meaning = [{
     Records and their order are those of `lt.sort32`. Each list is aligned to 8 bytes, and has a
     length of up to 4095 records. The first-ranking head moves to `%dst`, on ties the earliest
-    list's, until all are empty. Each further repeat (to 255) starts `8 * sum(lengths)` bytes later
+    list's, until all are empty. `repeat` is 1 (the default) to 255, and each further one
+    starts `8 * sum(lengths)` bytes later
     in every operand.
   }];
 }

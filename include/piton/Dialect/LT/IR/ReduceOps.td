@@ -9,7 +9,7 @@ defvar TreeSum = [{
 }];
 defvar Extremum = [{
     NaN wins, and -0 is less than +0. An index is that of the first active lane that is NaN or,
-    failing that, equal to the result; it is stored as an unsigned integer's bits.
+    failing that, equal to the result; it is stored as an unsigned integer's low bits.
 }];
 
 class Lt_ReductionOp<string mnemonic, dag work, list<string> forms, string span, string combiner>
@@ -64,7 +64,8 @@ def Lt_BlockReduceMinOp : Lt_BlockReductionOp<"block_reduce_min", "Min"> {
   let summary = "Finds the least lane of each data block";
 }
 def Lt_PairReduceSumOp
-    : Lt_PartialReductionOp<"pair_reduce_sum", "Pair", "Sum", "A slot is 128 bytes of sums."> {
+    : Lt_PartialReductionOp<"pair_reduce_sum", "Pair", "Sum", 
+                            "A slot is 128 bytes of sums, aligned to a data block."> {
   let summary = "Sums each pair of neighbouring lanes";
 }
 
@@ -80,12 +81,14 @@ class Lt_TotalReductionOp<string mnemonic, string combiner, string result, list<
 
 class Lt_TotalExtremumOp<string mnemonic, string combiner>
     : Lt_TotalReductionOp<mnemonic, combiner,
-          "With `order(value_index)`, `dst[1]` gets the lane number. `%dst` is aligned to two "
-          "elements.", After<"[order(only_value|value_index)]", Lanes>.all>;
+          "With `order(value_index)`, `dst[1]` gets the lane number; the default is `only_value`. "
+          "`%dst` is aligned to two elements.",
+          After<"[order(only_value|value_index)]", Lanes>.all>;
 
 def Lt_ReduceSumOp : Lt_TotalReductionOp<"reduce_sum", "Sum",
     "Each repeat is summed first. With a `count` clause these sums are added from first to last; "
-    "otherwise they are summed like lanes, padded with +0 to a power of two.", Lanes> {
+    "otherwise they are summed like lanes, padded with +0 to a power of two. `%dst` needs no "
+    "alignment.", Lanes> {
   let summary = "Sums all active lanes";
 }
 def Lt_ReduceMaxOp : Lt_TotalExtremumOp<"reduce_max", "Max"> {
@@ -115,8 +118,8 @@ def Lt_MatmulOp
   let summary = "Multiplies two row-major matrices";
   let meaning = [{
     With `shape(m, n, k)`, `%a` is `m` by `k` and `%b` is `k` by `n`; each is at most 4095, and `k`
-    at least 1. `%c` and `%bias` are f32. The bias is added to every row, and in mode `accumulate`
-    so is the old `%c`.
+    at least 1. The two have one element type, and `%c` and `%bias` are f32. The bias is added to
+    every row. Mode `accumulate` adds the old `%c`; the default is `overwrite`.
 
     The sum is in f32, in any order. Its error is at most `(k + 2) * 2^-23` times the sum of the
     terms' magnitudes.

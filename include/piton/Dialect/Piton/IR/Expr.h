@@ -99,6 +99,8 @@ Expr select(const Expr &condition, const Expr &a, const Expr &b);
 /// NaN wins, and -0 is less than +0.
 Expr max(const Expr &a, const Expr &b);
 Expr min(const Expr &a, const Expr &b);
+/// Keeps NaN, and is cheaper than `min` and `max` on x86.
+Expr clamp(const Expr &a, const Expr &low, const Expr &high);
 /// For `a >= 0` and `b > 0`.
 Expr ceilDiv(const Expr &a, const Expr &b);
 Expr roundUp(const Expr &a, const Expr &multiple);

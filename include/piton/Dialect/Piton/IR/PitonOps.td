@@ -141,6 +141,15 @@ def Piton_StoreOp : Piton_Op<"store", [Piton_MemoryAccess, AttrSizedOperandSegme
   }];
 }
 
+//===--- Arithmetic ---===//
+
+def Piton_SaturateOp : Piton_Op<"saturate", [Pure, SameOperandsAndResultType]> {
+  let summary = "Clamps finite floats to `[-limit, limit]`, and keeps infinities and NaN";
+  let arguments = (ins AnyTypeOf<[AnyFloat, VectorOfNonZeroRankOf<[AnyFloat]>]>:$x, F64Attr:$limit);
+  let results = (outs AnyTypeOf<[AnyFloat, VectorOfNonZeroRankOf<[AnyFloat]>]>:$result);
+  let assemblyFormat = "$x `,` $limit attr-dict `:` type($x)";
+}
+
 //===--- Loops over lanes ---===//
 
 def Piton_LanesOp : Piton_Op<"lanes", [RecursiveMemoryEffects, NoRegionArguments,

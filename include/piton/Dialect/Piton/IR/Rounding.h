@@ -14,7 +14,4 @@ Expr roundToIntegral(const Expr &x, Rounding rounding);
 /// infinities become the limits, and NaN becomes 0. `target` may be an unsigned type.
 Expr convertSaturating(const Expr &x, Type target, Rounding rounding);
 
-/// The largest finite value of a float type.
-double largestFinite(Type type);
-
 } // namespace piton

@@ -1,0 +1,32 @@
+# The reference pages are generated into the build folder, where a test compares them with those in
+# reference/. The piton-docs target copies them there.
+set(pages "")
+list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+file(GLOB_RECURSE definitions ${PROJECT_SOURCE_DIR}/include/*.td)
+
+# piton_reference(NAME TITLE FLAGS flags... SOURCES files.td...)
+function(piton_reference name title)
+  cmake_parse_arguments(ARG "" "" "FLAGS;SOURCES" ${ARGN})
+  foreach(source ${ARG_SOURCES})
+    string(MAKE_C_IDENTIFIER ${source} part)
+    list(APPEND parts ${part}.txt)
+    list(APPEND commands COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${ARG_FLAGS} ${includes}
+         -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/piton/${source} -o ${part}.txt)
+  endforeach()
+  set(script ${PROJECT_SOURCE_DIR}/utils/tidy_reference.py)
+  add_custom_command(OUTPUT ${name}.md ${commands}
+    COMMAND Python3::Interpreter ${script} ${title} ${parts} > ${name}.md
+    DEPENDS ${definitions} ${script} VERBATIM)
+  set(pages ${pages} ${name}.md PARENT_SCOPE)
+endfunction()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+piton_reference(lt "The lt dialect" FLAGS -gen-dialect-doc -dialect=lt SOURCES Dialect/LT/IR/LTOps.td)
+piton_reference(piton "The piton dialect" FLAGS -gen-dialect-doc -dialect=piton
+                SOURCES Dialect/Piton/IR/PitonOps.td)
+piton_reference(passes "Passes" FLAGS -gen-pass-doc
+                SOURCES Dialect/LT/Transforms/Passes.td Conversion/Passes.td Codegen/Passes.td)
+
+add_custom_target(piton-reference ALL DEPENDS ${pages})
+add_custom_target(piton-docs
+  COMMAND ${CMAKE_COMMAND} -E copy ${pages} ${CMAKE_CURRENT_SOURCE_DIR}/reference DEPENDS piton-reference)
