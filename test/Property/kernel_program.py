@@ -171,5 +171,7 @@ def link(programs):
             arguments.append((program.seed, argument))
         types = printer.types_of(argument.name for argument in printer.arguments)
         calls.append(f"  func.call @kernel_{program.seed}({', '.join(names)}) : ({types}) -> ()")
+        # The mask register outlives a call, and each program expects a fresh one.
+        calls.append("  lt.reset_mask")
     main = [f"func.func @main({','.join(parameters)}) {{", *calls, "  return", "}\n"]
     return "\n\n".join([*functions, "\n".join(main)]), arguments
