@@ -98,18 +98,71 @@ static inline float moment(const float *x, float centre, int power) {
   return sumOfLanes((sums[0] + sums[1]) + (sums[2] + sums[3])) / kRow;
 }
 
-void layer_norm(void *const *arrays, long length) {
+/// Adds neighbours in `a` and in `b`, within each 128 bits.
+static inline Floats addPairs(Floats a, Floats b) {
+#if LANES == 16
+  return _mm512_shuffle_ps(a, b, 0x88) + _mm512_shuffle_ps(a, b, 0xDD);
+#else
+  return __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14) +
+         __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+#endif
+}
+
+/// Adds neighbouring 128-bit parts in `a` and in `b`.
+static inline Floats addParts(Floats a, Floats b) {
+#if LANES == 16
+  return _mm512_shuffle_f32x4(a, b, 0x88) + _mm512_shuffle_f32x4(a, b, 0xDD);
+#else
+  return __builtin_shufflevector(a, b, 0, 1, 2, 3, 8, 9, 10, 11) +
+         __builtin_shufflevector(a, b, 4, 5, 6, 7, 12, 13, 14, 15);
+#endif
+}
+
+/// `moment` in the order of `lt.reduce_sum`: a tree within each 64 elements, then first to last.
+/// LANES such trees are climbed at once, in registers.
+__attribute__((always_inline)) static inline float orderedMoment(const float *x, float centre,
+                                                                 int power) {
+  float total = -0.0f;
+  for (int start = 0; start < kRow; start += 64 * LANES) {
+    Floats level[16];
+#pragma unroll
+    for (int quad = 0; quad < 16; ++quad) {
+      Floats terms[4];
+      for (int part = 0; part < 4; ++part) {
+        Floats distance = AT(Floats, x + start + (4 * quad + part) * LANES) - centre;
+        terms[part] = power == 2 ? distance * distance : distance;
+      }
+      level[quad] = addPairs(addPairs(terms[0], terms[1]), addPairs(terms[2], terms[3]));
+    }
+    for (int i = 0; i < 8; ++i)
+      level[i] = addParts(level[2 * i], level[2 * i + 1]);
+    for (int i = 0; i < 4; ++i)
+      level[i] = (LANES == 16 ? addParts : addPairs)(level[2 * i], level[2 * i + 1]);
+    Floats low = addPairs(level[0], level[1]), high = addPairs(level[2], level[3]);
+    Floats sums = LANES == 16 ? addPairs(low, high) : addParts(low, high);
+#pragma unroll
+    for (int tree = 0; tree < LANES; ++tree)
+      total += sums[LANES == 16 ? tree % 4 * 4 + tree / 4 : tree];
+  }
+  return total / kRow;
+}
+
+__attribute__((always_inline)) static inline void
+normalize(void *const *arrays, long length, float (*average)(const float *, float, int)) {
   const float *x = arrays[0], *gamma = arrays[1], *beta = arrays[2];
   float *y = arrays[3];
   for (const float *end = x + length; x < end; x += kRow, y += kRow) {
-    float mean = moment(x, 0, 1);
-    float scale = 1 / __builtin_elementwise_sqrt(moment(x, mean, 2) + 1e-5f);
+    float mean = average(x, 0, 1);
+    float scale = 1 / __builtin_elementwise_sqrt(average(x, mean, 2) + 1e-5f);
     UNROLLED for (int i = 0; i < kRow; i += LANES) {
       AT(Floats, y + i) =
           (AT(Floats, x + i) - mean) * scale * AT(Floats, gamma + i) + AT(Floats, beta + i);
     }
   }
 }
+
+void layer_norm(void *const *arrays, long length) { normalize(arrays, length, orderedMoment); }
+void layer_norm_any_order(void *const *arrays, long length) { normalize(arrays, length, moment); }
 
 void cast(void *const *arrays, long length) {
   const float *x = arrays[0];

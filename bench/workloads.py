@@ -14,7 +14,7 @@ f16, f32 = np.float16, np.float32
 
 @dataclass
 class Workload:
-    """`name` is that of the kernel's file and of its baseline. The last argument is the output."""
+    """`name` is that of its baseline, and by default of its kernel. The output comes last."""
 
     name: str
     title: str
@@ -22,10 +22,11 @@ class Workload:
     formula: Callable[..., Any]
     rtol: float = 0
     atol: float = 0
+    kernel: str = ""
 
     @property
     def source(self) -> Path:
-        return Path(__file__).parent / "kernels" / f"{self.name}.mlir"
+        return Path(__file__).parent / "kernels" / f"{self.kernel or self.name}.mlir"
 
     def check(self, answer: Array, author: str) -> None:
         expected = np.ravel(self.formula(*self.arguments))
@@ -112,6 +113,14 @@ AGAINST_C = [
         [normal(65536) + f32(1), normal(1024), normal(1024), normal(65536)],
         layer_norm,
         atol=1e-5,
+    ),
+    Workload(
+        "layer_norm_any_order",
+        "the same, against C that reorders its sums",
+        [normal(65536) + f32(1), normal(1024), normal(1024), normal(65536)],
+        layer_norm,
+        atol=1e-5,
+        kernel="layer_norm",
     ),
     Workload(
         "cast",

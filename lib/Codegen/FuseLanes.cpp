@@ -153,7 +153,8 @@ private:
         fuse(*earlier, steps.back());
         steps.erase(earlier);
         --distance;
-      } else if (isLastFeeder && earlier->sources.back() != steps.back().sources.back()) {
+      } else if (isLastFeeder &&
+                 isWorthSaying(earlier->sources.back(), steps.back().sources.back())) {
         remark(steps.back().sources.back(), "did not fuse", "with", earlier->sources.back())
             << ": " << obstacle;
       }
@@ -166,7 +167,7 @@ private:
       return "one of them does not work lane by lane";
     if (first.getNumResults() != 0 || !first.getEachRepeat().empty())
       return "the earlier one must see a whole repeat, or all lanes, before it has a result";
-    if (!(facts.countOf(first) == facts.countOf(second)))
+    if (!(facts.countOf(first) == facts.countOf(second)) && !hasOnlySpareLanesMore(earlier, later))
       return "their numbers of lanes are not known to be equal";
     if (first.usesRepeats() && second.usesRepeats() && first.getPeriod() != second.getPeriod())
       return "their repeats have different numbers of lanes";
@@ -185,6 +186,30 @@ private:
           return "an op between them uses the same bytes";
     }
     return {};
+  }
+
+  /// Whether the earlier loop has at least the later one's lanes, and nothing sees its others, as
+  /// when a whole tile is computed and a ragged part of it is stored.
+  bool hasOnlySpareLanesMore(const Step &earlier, const Step &later) {
+    auto first = cast<LanesOp>(earlier.op), second = cast<LanesOp>(later.op);
+    auto isReadOnlyByLater = [&](const Touch &write) {
+      auto buffer = write.root.getDefiningOp<AllocOp>();
+      return write.isSolid && buffer && !facts.escapes(buffer) &&
+             llvm::all_of(buffer->getUsers(), [&](Operation *user) {
+               auto access = cast<MemoryAccess>(user);
+               return access.isWrite() || (anchorOf(access) == second &&
+                                           facts.isSameLanes(write, facts.touchOf(access)));
+             });
+    };
+    // The later loop's guards keep it within a buffer that the earlier one fills.
+    auto boundsLater = [&](const Touch &a, const Touch &b) {
+      return b.isSolid && facts.coversWholeBuffer(a) && facts.isSameLanes(a, b);
+    };
+    return (facts.isNeverNegative(facts.countOf(first) - facts.countOf(second)) ||
+            anyPair(earlier.touches, later.touches, boundsLater)) &&
+           llvm::all_of(earlier.touches, [&](const Touch &touch) {
+             return !touch.isWrite || isReadOnlyByLater(touch);
+           });
   }
 
   void fuse(Step &earlier, Step &later) {
@@ -212,6 +237,12 @@ private:
     steps.clear();
   }
 
+  /// One op may become many steps, and a user's loop is no op to fuse.
+  bool isWorthSaying(Location earlier, Location later) {
+    return earlier != later && !sourceOpName(earlier).empty() && !sourceOpName(later).empty() &&
+           explained.insert({earlier, later}).second;
+  }
+
   static InFlightDiagnostic remark(Location at, StringRef verb, StringRef link, Location other) {
     return emitRemark(sourceLine(at))
            << verb << " '" << sourceOpName(at) << "' " << link << " '" << sourceOpName(other)
@@ -222,6 +253,7 @@ private:
   static constexpr size_t kWindow = 16, kMaxBody = 128;
   MemoryFacts facts;
   bool remarks;
+  DenseSet<std::pair<Location, Location>> explained;
 };
 
 struct FuseLanes : piton::impl::FuseLanesPassBase<FuseLanes> {

@@ -103,6 +103,13 @@ bool MemoryFacts::escapes(AllocOp buffer) {
   return known->second;
 }
 
+/// The two values that `arith.select` chooses from, or else the value itself.
+static SmallVector<Value, 2> choicesOf(Value root) {
+  if (auto choice = root.getDefiningOp<arith::SelectOp>())
+    return {choice.getTrueValue(), choice.getFalseValue()};
+  return {root};
+}
+
 bool MemoryFacts::mayAlias(Value a, Value b) {
   auto firstGlobal = a.getDefiningOp<memref::GetGlobalOp>(),
        secondGlobal = b.getDefiningOp<memref::GetGlobalOp>();
@@ -130,7 +137,10 @@ bool MemoryFacts::mayAlias(Value a, Value b) {
 
 bool MemoryFacts::mayOverlap(const Touch &a, const Touch &b) {
   if (a.root != b.root)
-    return mayAlias(a.root, b.root);
+    return llvm::any_of(choicesOf(a.root), [&](Value first) {
+      return llvm::any_of(choicesOf(b.root),
+                          [&](Value second) { return first == second || mayAlias(first, second); });
+    });
   auto endsBefore = [&](const Touch &first, const Touch &second) {
     return first.size && second.size && isNeverNegative(second.begin - first.begin - *first.size);
   };

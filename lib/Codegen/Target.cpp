@@ -58,6 +58,8 @@ static Target describe(StringRef cpu, StringRef features) {
     target.vectorRegisters = 32;
     target.hasMaskRegisters = target.hasAvx512 = true;
   }
+  // On Zen 5, a compare and a masked multiply take 1.5 cycles; with a blend instead, they take 1.
+  target.prefersBlends = cpu == "znver5";
   target.hasFma = info->checkFeatures("+fma");
   target.hasHalfConversion = info->checkFeatures("+f16c");
   target.hasRounding = info->checkFeatures("+sse4.1");

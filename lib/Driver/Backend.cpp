@@ -38,6 +38,18 @@ static void scalarizeOneLaneStores(llvm::Function &function) {
   }
 }
 
+/// Keeps the back end from folding a select into the arithmetic that feeds it.
+static void keepBlends(llvm::Function &function) {
+  for (llvm::Instruction &choice : llvm::instructions(function)) {
+    if (!isa<llvm::SelectInst>(choice) || !isa<llvm::FCmpInst>(choice.getOperand(0)) ||
+        !choice.getType()->isVectorTy() || !choice.getType()->isFPOrFPVectorTy())
+      continue;
+    for (llvm::Use &arm : llvm::drop_begin(choice.operands()))
+      if (isa<llvm::BinaryOperator>(arm) && arm->hasOneUse())
+        arm.set(llvm::IRBuilder<>(&choice).CreateArithmeticFence(arm, arm->getType()));
+  }
+}
+
 static void runPasses(llvm::Module &module, llvm::TargetMachine *machine) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
@@ -52,7 +64,6 @@ static void runPasses(llvm::Module &module, llvm::TargetMachine *machine) {
   llvm::ModulePassManager passes;
   llvm::cantFail(builder.parsePassPipeline(passes, kPasses));
   passes.run(module, modules);
-  llvm::for_each(module, scalarizeOneLaneStores);
 }
 
 std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optimize,
@@ -82,6 +93,9 @@ std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optim
   if (optimize) {
     TimingScope scope = timing.nest("Optimise LLVM IR");
     runPasses(module, program->machine.get());
+    llvm::for_each(module, scalarizeOneLaneStores);
+    if (target.prefersBlends)
+      llvm::for_each(module, keepBlends);
   }
   return program;
 }

@@ -35,11 +35,10 @@ void Block::run(int64_t number) {
   if (observer)
     observer->blockStarts(*this);
   // The block owns all that compiled code allocates, so a fault can simply jump out of it.
-  if (_setjmp(exit) == 0) { // NOLINT(modernize-avoid-setjmp-longjmp)
+  if (_setjmp(exit) == 0)
     launch.entry(this, launch.slots);
-    if (observer)
-      fault = observer->blockReturns(*this);
-  }
+  if (observer && !fault) [[unlikely]]
+    fault = observer->blockReturns(*this);
   if (!line.empty())
     flushOutput();
 }
@@ -111,7 +110,7 @@ static const std::byte *threadStackBottom() {
 PITON_DEFINE(enter_recursion) {
   constexpr int64_t kMaxDepth = 10000, kStackReserve = int64_t{192} << 10;
   const std::byte *bottom =
-      block.launch.options.synchronizes ? block.fiber->stackBottom() : threadStackBottom();
+      block.launch.runsInPhases() ? block.fiber->stackBottom() : threadStackBottom();
   int64_t left = static_cast<const std::byte *>(__builtin_frame_address(0)) - bottom;
   if (++block.recursionDepth > kMaxDepth || left < kStackReserve)
     block.fault = {site,

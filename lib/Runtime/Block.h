@@ -41,6 +41,9 @@ struct Block {
 };
 
 struct Launch {
+  /// A single block has nobody to wait for.
+  bool runsInPhases() const { return options.synchronizes && options.blocks > 1; }
+
   abi::Entry entry = nullptr;
   int64_t *slots = nullptr;
   LaunchOptions options;

@@ -98,32 +98,37 @@ static void runInPhases(Launch &launch, int threads) {
       block->flushOutput();
 }
 
+/// Out of line, since its frame alone would cost as much as a small kernel.
+[[gnu::noinline]] static void runBlocks(Launch &launch) {
+  const LaunchOptions &options = launch.options;
+  int threads =
+      options.observer ? 1 : static_cast<int>(std::min<int64_t>(options.threads, options.blocks));
+  if (launch.runsInPhases())
+    runInPhases(launch, threads);
+  else
+    runToTheEnd(launch, threads);
+}
+
 const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOptions &options) {
   launch->entry = entry;
   launch->slots = slots;
   launch->options = options;
-  launch->options.synchronizes &= options.blocks > 1;
-  launch->fault.reset();
-  // The common launch, for which all the rest would cost as much as a small kernel.
+  if (launch->fault) [[unlikely]]
+    launch->fault.reset();
   if (options.blocks == 1 && !options.observer && !launch->blocks.empty()) {
     Block &block = *launch->blocks.front();
     block.run(0);
-    if (!block.fault)
+    if (!block.fault) [[likely]]
       return nullptr;
     collectFault(*launch, block);
-    return &*launch->fault;
+  } else {
+    runBlocks(*launch);
   }
-  int threads =
-      options.observer ? 1 : static_cast<int>(std::min<int64_t>(options.threads, options.blocks));
-  if (launch->options.synchronizes)
-    runInPhases(*launch, threads);
-  else
-    runToTheEnd(*launch, threads);
   return launch->fault ? &*launch->fault : nullptr;
 }
 
 PITON_DEFINE(sync_all) {
-  if (block.launch.options.synchronizes) {
+  if (block.launch.runsInPhases()) {
     block.waitingAt = site;
     block.fiber->suspend();
   }

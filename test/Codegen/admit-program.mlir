@@ -115,8 +115,8 @@ memref.global @sparse : memref<8xf32> = sparse<[[0]], [1.0]>
 
 // -----
 
-// expected-error @below {{is over the limit of 256 MiB}}
-memref.global @large : memref<67108865xf32> = uninitialized
+// expected-error @below {{is over the limit of 16 MiB}}
+memref.global @large : memref<4194305xf32> = uninitialized
 
 // -----
 
@@ -186,5 +186,29 @@ func.func @erf_of_f64(%x: f64) {
 func.func @global_in_a_function() {
   // expected-error @below {{parent must have the SymbolTable trait}}
   memref.global @inner : memref<8xf32> = uninitialized
+  return
+}
+
+// -----
+
+func.func @broadcast_of_a_vector(%v: vector<1xf32>) {
+  // expected-error @below {{takes only a scalar here}}
+  %wide = vector.broadcast %v : vector<1xf32> to vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @extract_of_a_vector(%v: vector<4xf32>) {
+  // expected-error @below {{gives only a scalar here}}
+  %one = vector.extract %v[1] : vector<1xf32> from vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @carry_of_indices(%n: index) {
+  // expected-error @below {{takes no index here: cast to i64}}
+  %sum, %carry = arith.addui_extended %n, %n : index, i1
   return
 }

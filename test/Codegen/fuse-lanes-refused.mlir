@@ -77,6 +77,7 @@ func.func @scalar_read_in_between() -> f32 {
   lt.abs %a, %a count(256) : !t, !t
   // expected-remark @below {{one of them does not work lane by lane}}
   %x = lt.get_value %a at(3) : !t -> f32
+  // expected-remark @below {{an op between them uses the same bytes}}
   lt.sqrt %a, %a count(256) : !t, !t
   return %x : f32
 }
@@ -86,6 +87,7 @@ func.func @source_is_overwritten_in_between(%s: f32) {
   %b = lt.alloc : !t
   lt.abs %b, %a count(256) : !t, !t
   lt.set_value %a, %s at(3) : !t, f32
+  // expected-remark @below {{an op between them uses the same bytes}}
   lt.sqrt %b, %b count(256) : !t, !t
   return
 }

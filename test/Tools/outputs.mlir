@@ -10,7 +10,7 @@
 //
 // RUN: %fails 1 piton-run %s --input=2xi32=5 --input=2xi32=6 --expect=i32=6 | FileCheck %s --check-prefix=COUNT -DFLAG=expect
 // RUN: %fails 1 piton-run %s --input=2xi32=5 --input=2xi32=6 --output=%t.npy | FileCheck %s --check-prefix=COUNT -DFLAG=output
-// COUNT: error: 'main' has 3 outputs, but --[[FLAG]] is given {{1 time|once}}
+// COUNT: error: 'main' has 3 output(s), but --[[FLAG]] is given 1 time(s)
 
 func.func @main(%out: memref<2xi32> {piton.out}, %in: memref<2xi32>) -> (i32, memref<2xi32>) {
   %one = arith.constant 1 : index

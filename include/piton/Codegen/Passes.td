@@ -61,7 +61,7 @@ def FuseLanesPass : Piton_Pass<"piton-fuse-lanes"> {
   let description = [{
     A loop moves down into a later one of the same count if, wherever the two share bytes that one
     of them writes, each lane meets only itself. A read of what the same lane wrote then takes that
-    value.
+    value. The earlier loop may also have more lanes, if nothing reads them.
   }];
   let options = [
     Option<"remarks", "remarks", "bool", "false", "Say which ops are fused, and why others are not">

@@ -36,6 +36,8 @@ struct Target {
   int64_t vectorRegisters = 16;
   /// Whether loads and stores of every element type can be masked at no cost.
   bool hasMaskRegisters = false;
+  /// Whether arithmetic and a blend are quicker than the same arithmetic under a mask.
+  bool prefersBlends = false;
   bool hasFma = false;
   bool hasHalfConversion = false;
   bool hasRounding = false;

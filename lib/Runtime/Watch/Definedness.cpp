@@ -99,9 +99,9 @@ void checkDefined(WatchedBlock &block, const WatchedOp &op, const Operand &opera
   const Origin &origin = block.launch->origins[taint.origin];
   std::vector<Note> notes;
   if (origin.isPadding)
-    notes.push_back(
-        {origin.skippedBy, "it comes from the padding that this copy leaves undefined; give it a "
-                           "fill value and pad(...), or leave those lanes out"});
+    notes.push_back({origin.skippedBy,
+                     "it comes from the padding that this copy leaves undefined; give it a "
+                     "fill value and pad(...), or leave those lanes out"});
   else if (origin.skippedBy)
     notes.push_back(
         {origin.skippedBy, join("it comes from an element that this '", origin.skippedBy.opName(),

@@ -30,7 +30,7 @@ func.func @main(%x: memref<256xf32>, %count: index) {
   // CHECK-NEXT:   destination ████████████▒···
   // CHECK-NEXT:     512 bytes of the buffer of line [[@LINE-12]]
   // CHECK-NEXT:     r0 blocks 0-7; r1 blocks 8-12
-  // BEYOND:         r2 blocks 16 (out of bounds)
+  // BEYOND:         r2 block 16 (out of bounds)
   lt.abs %t, %t count(%count) : !tile, !tile
 
   // An f32 repeat uses only the low word of the register.

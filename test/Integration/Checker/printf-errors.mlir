@@ -43,7 +43,7 @@ func.func @unfinished(%x: i32) {
 // -----
 
 func.func @too_few_values(%x: i32) {
-  // expected-error @below {{has 2 conversions}}
+  // expected-error @below {{has 2 conversion(s)}}
   lt.printf "%d %d", %x : i32
   return
 }
@@ -51,7 +51,7 @@ func.func @too_few_values(%x: i32) {
 // -----
 
 func.func @too_many_values(%x: i32) {
-  // expected-error @below {{has 0 conversions}}
+  // expected-error @below {{has 0 conversion(s)}}
   lt.printf "none", %x : i32
   return
 }

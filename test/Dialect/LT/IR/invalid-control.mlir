@@ -124,7 +124,7 @@ func.func @string_conversion(%n: index) {
 // -----
 
 func.func @missing_value(%n: index) {
-  // expected-error @below {{has 2 conversions in its format, but 1 values}}
+  // expected-error @below {{has 2 conversion(s) in its format, but 1 value(s)}}
   // expected-note @below {{give one value for each}}
   lt.printf "%d %d", %n : index
   return

@@ -64,3 +64,25 @@ func.func @tensor_of_a_local_queue() -> !t {
   // expected-error @below {{passes on a view whose buffer's life ends here}}
   return %t : !t
 }
+
+// -----
+
+!t = !lt.tensor<8xf32, vecin>
+func.func private @swap(%a: !t, %b: !t, %c: i1) -> !t {
+  %r = scf.if %c -> !t {
+    scf.yield %a : !t
+  } else {
+    %true = arith.constant true
+    %s = func.call @swap(%b, %a, %true) : (!t, !t, i1) -> !t
+    scf.yield %s : !t
+  }
+  return %r : !t
+}
+func.func private @through_a_recursive_swap(%outer: !t, %c: i1) -> !t {
+  // expected-note @below {{make the buffer outside this region}}
+  %t = lt.alloc : !t
+  %leaked = call @swap(%outer, %t, %c) : (!t, !t, i1) -> !t
+  %unused = call @swap(%t, %outer, %c) : (!t, !t, i1) -> !t
+  // expected-error @below {{passes on a view whose buffer's life ends here}}
+  return %leaked : !t
+}
