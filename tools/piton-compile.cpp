@@ -24,6 +24,8 @@ static int compile(int argc, char **argv) {
                               cl::value_desc("FILE"), cl::init("-"), cl::cat(toolOptions()));
   if (!flags.parse(argc, argv, kOverview))
     return Misused;
+  if (llvm::sys::fs::is_regular_file(output) && llvm::sys::fs::equivalent(output, flags.file))
+    return complain("-o names the source file", Misused);
   if (llvm::Error error = llvm::joinErrors(Target::named(flags.cpu).takeError(),
                                            OutputFiles::checkWritable(output)))
     return complain(std::move(error));
@@ -40,9 +42,9 @@ static int compile(int argc, char **argv) {
     else
       out << program->emit(llvm::CodeGenFileType::AssemblyFile);
   });
-  if (error || (error = files.commit()))
-    return complain(std::move(error));
-  return Succeeded;
+  if (!error)
+    error = files.commit();
+  return error ? complain(std::move(error)) : Succeeded;
 }
 
 int main(int argc, char **argv) {

@@ -12,6 +12,7 @@ using namespace piton;
 namespace cl = llvm::cl;
 
 static int optimize(int argc, char **argv) {
+  dropLlvmOptions();
   DialectRegistry registry;
   registerDialects(registry);
   registerAllExtensions(registry);
@@ -48,9 +49,9 @@ static int optimize(int argc, char **argv) {
   llvm::Error error = files.write(output, [&](raw_ostream &out) {
     result = MlirOptMain(out, std::move(source), registry, config);
   });
-  if (error || (succeeded(result) && (error = files.commit())))
-    return complain(std::move(error));
-  return asMainReturnCode(result);
+  if (!error && succeeded(result))
+    error = files.commit();
+  return error ? complain(std::move(error)) : asMainReturnCode(result);
 }
 
 int main(int argc, char **argv) {

@@ -73,6 +73,12 @@ struct RunFlags : CompileFlags {
     if (llvm::StringSet<>(llvm::from_range, outputs).size() != outputs.size() &&
         !llvm::is_contained(outputs, "/dev/null"))
       return "--output names one file twice";
+    if (llvm::any_of(outputs, [&](StringRef path) {
+          return llvm::sys::fs::equivalent(path, file.getValue());
+        }))
+      return "--output names the source file";
+    if (!explain.empty() && !StringRef(explain).ends_with_insensitive(".html"))
+      return "--explain takes nothing, or a file name that ends in .html";
     return "";
   }
 };
@@ -183,13 +189,19 @@ private:
   }
 
   bool acceptFault(const runtime::Report *fault) {
-    if (fault)
+    if (fault && !fault->site)
+      complain(fault->message);
+    else if (fault)
       emitReport(compilation.getContext(), *fault, DiagnosticSeverity::Error,
                  flags.check || flags.blocks > 1);
     return !fault;
   }
 
   bool execute() {
+    for (auto [position, array] : llvm::enumerate(invocation.getArguments()))
+      if (watcher)
+        watcher->nameArray(llvm::formatv("argument {0} of '{1}'", position, entry.name),
+                           array.at(0), array.size(), Array::bytesOf(array.element));
     const runtime::Report *fault = invocation.run(function, launchOptions());
     if (watcher)
       for (const runtime::Report &warning : watcher->warnings())

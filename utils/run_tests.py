@@ -11,7 +11,7 @@ def main() -> int:
     build = Path(sys.argv[1])
     results = build / "test" / "results.json"
     results.unlink(missing_ok=True)
-    command = [
+    command: list[str | Path] = [
         build / "bin" / "piton-lit",
         "-sv",
         "--no-progress-bar",

@@ -77,9 +77,10 @@ private:
     if (!lanes && !(facts.coversWholeBuffer(copy.to) && copy.to.size &&
                     copy.to.size->isConstant() && copy.to.size->constant > 0))
       return false;
-    return llvm::none_of(neighbours, [&](Touch other) {
-      bool isAfterInLane = other.access->getBlock() == read.access->getBlock() &&
-                           read.access->isBeforeInBlock(other.access) &&
+    return llvm::none_of(neighbours, [&](const Touch &other) {
+      Operation *neighbour = other.access;
+      bool isAfterInLane = neighbour->getBlock() == read.access->getBlock() &&
+                           read.access->isBeforeInBlock(neighbour) &&
                            facts.isSameLanes(other, read);
       return other.isWrite && (facts.mayOverlap(other, copy.from) ||
                                (facts.mayOverlap(other, read) && !isAfterInLane));

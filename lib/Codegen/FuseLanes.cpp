@@ -54,7 +54,7 @@ private:
     return found == known.end() ? nullptr : found;
   }
 
-  void visitRead(Touch touch) {
+  void visitRead(const Touch &touch) {
     auto read = dyn_cast<ReadOp>(*touch.access);
     Contents *same = find(touch);
     if (same && (!same->mask || isSameMask(same->mask, read.getMask()))) {
@@ -69,7 +69,7 @@ private:
       known.push_back({touch, read, read.getMask(), nullptr});
   }
 
-  void visitWrite(Touch touch) {
+  void visitWrite(const Touch &touch) {
     auto write = dyn_cast<WriteOp>(*touch.access);
     Contents now = write ? Contents{touch, write.getValue(), write.getMask(), write} : Contents();
     Contents *same = find(touch);

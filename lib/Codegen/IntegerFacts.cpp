@@ -20,9 +20,10 @@ Linear Linear::operator+(const Linear &other) const {
     auto *same = llvm::find_if(sum.terms, [&](auto &term) { return term.first == value; });
     if (same == sum.terms.end())
       sum.terms.emplace_back(value, factor);
-    else if ((same->second = wrappingSum(same->second, factor)) == 0)
-      sum.terms.erase(same);
+    else
+      same->second = wrappingSum(same->second, factor);
   }
+  llvm::erase_if(sum.terms, [](auto &term) { return term.second == 0; });
   return sum;
 }
 

@@ -17,7 +17,8 @@ namespace piton {
 using namespace piton;
 using abi::kDataBlockBytes;
 
-/// The lanes that fill a register with the loop's widest data. Floats are computed in f32.
+/// The lanes that fill a register with the loop's widest data. Floats are computed in f32; but
+/// without AVX-512, two registers of those are cheaper than half-empty loads, blends and stores.
 static int64_t chooseWidth(LanesOp loop, const Target &target) {
   unsigned widest = 8;
   bool hasBits = false;
@@ -27,7 +28,7 @@ static int64_t chooseWidth(LanesOp loop, const Target &target) {
       hasBits |= access.getLaneBits() == 1;
     } else if (!isa<arith::BitcastOp>(op) &&
                llvm::any_of(op.getOperandTypes(), llvm::IsaPred<FloatType>)) {
-      widest = std::max(widest, 32U);
+      widest = std::max(widest, target.hasMaskRegisters ? 32U : 16U);
     }
   }
   int64_t width = std::max<int64_t>(target.vectorBits / widest, hasBits ? 8 : 1);

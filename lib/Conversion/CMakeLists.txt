@@ -8,6 +8,7 @@ piton_library(PitonConversion LINKS PitonCodegen PitonLTDialect SOURCES
   LTToPiton/Rearrange.cpp
   LTToPiton/Reduce.cpp
   LTToPiton/Sort.cpp
+  LTToPiton/UpstreamOps.cpp
   LTToPiton/Views.cpp
   PitonToLLVM/EntryPoints.cpp
   PitonToLLVM/LowerPitonOps.cpp

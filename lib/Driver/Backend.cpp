@@ -12,10 +12,11 @@
 
 using namespace piton;
 
-/// The code is already vectorized and unrolled, so LLVM has only to tidy it.
+/// The code is already vectorized and unrolled, so LLVM has only to tidy it. InstCombine is left
+/// out: it moves selects across f16 conversions, which costs up to 15%.
 static constexpr StringLiteral kPasses =
     "function(sroa,early-cse,instsimplify,simplifycfg),ipsccp,deadargelim,globaldce,"
-    "function(loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,simplifycfg,early-cse,"
+    "function(loop-mssa(loop-rotate,licm),instsimplify,simplifycfg,early-cse,"
     "adce)";
 
 /// Where a constant mask has a single lane, LLVM 22's x86 back end turns a store of narrowed

@@ -125,8 +125,6 @@ llvm::Expected<SmallVector<Array, 0>> Invocation::outputs() const {
 }
 
 static Location locationOf(runtime::Site site, MLIRContext *context) {
-  if (!site)
-    return UnknownLoc::get(context);
   return FileLineColLoc::get(context, site.file(), site.line(), site.column());
 }
 
@@ -134,8 +132,11 @@ void piton::emitReport(MLIRContext *context, const runtime::Report &report,
                        DiagnosticSeverity severity, bool namesBlock) {
   InFlightDiagnostic diagnostic =
       context->getDiagEngine().emit(locationOf(report.site, context), severity);
-  if (report.site && !report.site.opName().empty())
-    diagnostic << "'" << StringRef(report.site.opName()) << "' op ";
+  // Lowered code that was printed and read again has lost the names of its source ops.
+  if (StringRef name = report.site.opName(); !name.empty())
+    diagnostic << "'" << name << "' op ";
+  else
+    diagnostic << "this op ";
   diagnostic << report.message;
   if (severity == DiagnosticSeverity::Error)
     diagnostic << " [" << report.faultClass << " fault"

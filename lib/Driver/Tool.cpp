@@ -163,12 +163,16 @@ LogicalResult Compilation::parse() {
   if (!source)
     return failure();
   sources.AddNewSourceBuffer(std::move(source), SMLoc());
-  module = parseSourceFile<ModuleOp>(sources, &context);
-  if (!module)
+  // MLIR words the errors in an op's operand list, and does not know that they have a class.
+  ScopedDiagnosticHandler classify(&context, [](Diagnostic &diagnostic) {
+    std::string text = diagnostic.str();
+    if (StringRef(text).starts_with("'lt.") && StringRef(text).contains(" must be ") &&
+        !text.ends_with("fault]"))
+      diagnostic << " [type fault]";
     return failure();
-  PassManager passes(&context);
-  passes.addPass(lt::createWarnCapacityPass());
-  return passes.run(*module);
+  });
+  module = parseSourceFile<ModuleOp>(sources, &context);
+  return success(static_cast<bool>(module));
 }
 
 std::unique_ptr<LlvmProgram> Compilation::compile(bool watch) {
@@ -177,6 +181,7 @@ std::unique_ptr<LlvmProgram> Compilation::compile(bool watch) {
   if (failed(applyPassManagerCLOptions(passes)))
     return nullptr;
   passes.enableTiming(timing);
+  passes.addPass(lt::createWarnCapacityPass());
   buildCpuPipeline(passes, {optimize, watch, flags.remarks, flags.cpu});
   return failed(passes.run(*module)) ? nullptr : LlvmProgram::translate(*module, optimize, timing);
 }

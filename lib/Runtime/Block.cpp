@@ -56,7 +56,7 @@ static std::string fillIn(std::string_view format, std::span<const int64_t> valu
     std::string hex(digits.data(), std::to_chars(digits.begin(), digits.end(),
                                                  static_cast<uint64_t>(values[position]), 16)
                                        .ptr);
-    for (auto [suffix, shown] :
+    for (const auto &[suffix, shown] :
          {std::pair("}", join(values[position])), std::pair("x}", "0x" + hex)}) {
       std::string marker = join("{", static_cast<int64_t>(position), suffix);
       for (size_t at = text.find(marker); at != std::string::npos; at = text.find(marker))

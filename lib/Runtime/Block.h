@@ -38,6 +38,8 @@ struct Block {
   /// Only in launches that synchronize.
   std::unique_ptr<Fiber> fiber;
   Site waitingAt;
+  /// Whether it has neither returned nor reached a `sync_all`.
+  bool isRunnable = false;
 };
 
 struct Launch {

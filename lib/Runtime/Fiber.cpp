@@ -24,31 +24,31 @@
 
 namespace piton::runtime {
 
-/// Pages are committed only as they are touched. The lowest are a guard.
-static constexpr size_t kStackBytes = size_t{1} << 20, kGuardBytes = size_t{64} << 10;
+/// A stack's pages are committed only as they are touched. The lowest are a guard.
+static constexpr size_t kGuardBytes = size_t{64} << 10;
 
-std::unique_ptr<Fiber> Fiber::create() {
-  void *stack = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE,
+std::unique_ptr<Fiber> Fiber::create(size_t stackBytes) {
+  void *stack = mmap(nullptr, stackBytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (stack == MAP_FAILED)
     return nullptr;
-  std::unique_ptr<Fiber> fiber(new Fiber(static_cast<std::byte *>(stack)));
+  std::unique_ptr<Fiber> fiber(new Fiber(static_cast<std::byte *>(stack), stackBytes));
   return mprotect(stack, kGuardBytes, PROT_NONE) == 0 ? std::move(fiber) : nullptr;
 }
 
 Fiber::~Fiber() {
   PITON_IF_TSAN(if (ownThread) __tsan_destroy_fiber(ownThread));
-  PITON_IF_ASAN(__asan_unpoison_memory_region(stack, kStackBytes));
-  munmap(stack, kStackBytes);
+  PITON_IF_ASAN(__asan_unpoison_memory_region(stack, stackBytes));
+  munmap(stack, stackBytes);
 }
 
 void Fiber::restart(void (*newFunction)(void *), void *newArgument) {
   function = newFunction;
   argument = newArgument;
   PITON_IF_TSAN(if (ownThread) __tsan_destroy_fiber(ownThread); ownThread = __tsan_create_fiber(0));
-  PITON_IF_ASAN(__asan_unpoison_memory_region(stack, kStackBytes));
+  PITON_IF_ASAN(__asan_unpoison_memory_region(stack, stackBytes));
   getcontext(&own);
-  own.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = kStackBytes};
+  own.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = stackBytes};
   // makecontext passes only ints.
   auto self = reinterpret_cast<uintptr_t>(this);
   makecontext(&own, reinterpret_cast<void (*)()>(enter), 2, static_cast<unsigned>(self >> 32),
@@ -65,7 +65,7 @@ void Fiber::enter(unsigned high, unsigned low) {
 
 void Fiber::resume() {
   PITON_IF_ASAN(void *fakeStack = nullptr;
-                __sanitizer_start_switch_fiber(&fakeStack, stack, kStackBytes));
+                __sanitizer_start_switch_fiber(&fakeStack, stack, stackBytes));
   PITON_IF_TSAN(resumerThread = __tsan_get_current_fiber(); __tsan_switch_to_fiber(ownThread, 0));
   swapcontext(&resumer, &own);
   PITON_IF_ASAN(__sanitizer_finish_switch_fiber(fakeStack, nullptr, nullptr));

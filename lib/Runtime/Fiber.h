@@ -10,7 +10,7 @@ namespace piton::runtime {
 class Fiber {
 public:
   /// Null if there is no memory for the stack.
-  static std::unique_ptr<Fiber> create();
+  static std::unique_ptr<Fiber> create(size_t stackBytes);
   ~Fiber();
   Fiber(const Fiber &) = delete;
   Fiber &operator=(const Fiber &) = delete;
@@ -23,10 +23,11 @@ public:
   const std::byte *stackBottom() const { return stack; }
 
 private:
-  explicit Fiber(std::byte *stack) : stack(stack) {}
+  Fiber(std::byte *stack, size_t stackBytes) : stack(stack), stackBytes(stackBytes) {}
   static void enter(unsigned high, unsigned low);
 
   std::byte *stack;
+  size_t stackBytes;
   ucontext_t own = {}, resumer = {};
   void (*function)(void *) = nullptr;
   void *argument = nullptr;

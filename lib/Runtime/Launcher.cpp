@@ -3,6 +3,7 @@
 #include "Block.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace piton::runtime {
 
@@ -23,15 +24,18 @@ static void collectFault(Launch &launch, Block &block) {
 
 /// Calls `step(thread, number)` for every block, unless one faults.
 template <typename Step>
-static void runPhase(Launch &launch, int threads, Step step) {
-  if (launch.options.observer)
-    launch.options.observer->phaseStarts();
+static void forEachBlock(Launch &launch, int threads, Step step) {
   launch.nextBlock = 0;
   launch.pool.run(threads, [&](int thread) {
     for (int64_t number = launch.nextBlock++; number < launch.options.blocks;
          number = launch.nextBlock++)
       step(thread, number);
   });
+}
+
+static void startPhase(Launch &launch) {
+  if (launch.options.observer)
+    launch.options.observer->phaseStarts();
 }
 
 static void provideBlocks(Launch &launch, int64_t count) {
@@ -41,7 +45,8 @@ static void provideBlocks(Launch &launch, int64_t count) {
 
 static void runToTheEnd(Launch &launch, int threads) {
   provideBlocks(launch, threads);
-  runPhase(launch, threads, [&](int thread, int64_t number) {
+  startPhase(launch);
+  forEachBlock(launch, threads, [&](int thread, int64_t number) {
     Block &block = *launch.blocks[thread];
     block.run(number);
     // Later blocks will reuse this state.
@@ -51,13 +56,30 @@ static void runToTheEnd(Launch &launch, int threads) {
   });
 }
 
+static void runToNextSync(Launch &launch, int threads, std::span<std::unique_ptr<Block>> blocks) {
+  startPhase(launch);
+  for (std::unique_ptr<Block> &block : blocks) {
+    block->waitingAt = {};
+    block->isRunnable = true;
+  }
+  do {
+    forEachBlock(launch, threads, [&](int, int64_t number) {
+      if (std::exchange(blocks[number]->isRunnable, false))
+        blocks[number]->fiber->resume();
+      collectFault(launch, *blocks[number]);
+    });
+  } while (!launch.fault && std::ranges::any_of(blocks, &Block::isRunnable));
+}
+
 static void runInPhases(Launch &launch, int threads) {
   provideBlocks(launch, launch.options.blocks);
   std::span blocks = std::span(launch.blocks).first(launch.options.blocks);
+  // As large as a thread's, unless that takes too much address space.
+  size_t stackMebibytes = std::clamp<size_t>(512 / blocks.size(), 1, 8);
   for (int64_t number = 0; number < std::ssize(blocks); ++number) {
     Block &block = *blocks[number];
     if (!block.fiber)
-      block.fiber = Fiber::create();
+      block.fiber = Fiber::create(stackMebibytes << 20);
     if (!block.fiber) {
       launch.fault = {{},
                       "limit",
@@ -77,11 +99,7 @@ static void runInPhases(Launch &launch, int threads) {
     return static_cast<bool>(block->waitingAt);
   };
   do {
-    runPhase(launch, threads, [&](int, int64_t number) {
-      blocks[number]->waitingAt = {};
-      blocks[number]->fiber->resume();
-      collectFault(launch, *blocks[number]);
-    });
+    runToNextSync(launch, threads, blocks);
   } while (!launch.fault && std::ranges::all_of(blocks, isWaiting));
 
   auto waiting = std::ranges::find_if(blocks, isWaiting);
@@ -101,8 +119,12 @@ static void runInPhases(Launch &launch, int threads) {
 /// Out of line, since its frame alone would cost as much as a small kernel.
 [[gnu::noinline]] static void runBlocks(Launch &launch) {
   const LaunchOptions &options = launch.options;
+  // Threads far beyond the cores would only use up address space.
+  static const int64_t mostThreads = std::max(availableThreads(), 32);
   int threads =
-      options.observer ? 1 : static_cast<int>(std::min<int64_t>(options.threads, options.blocks));
+      options.observer
+          ? 1
+          : static_cast<int>(std::min<int64_t>({options.threads, options.blocks, mostThreads}));
   if (launch.runsInPhases())
     runInPhases(launch, threads);
   else
@@ -130,6 +152,15 @@ const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOption
 PITON_DEFINE(sync_all) {
   if (block.launch.runsInPhases()) {
     block.waitingAt = site;
+    block.fiber->suspend();
+  }
+  return 0;
+}
+
+/// Lets the other blocks have a turn.
+PITON_DEFINE(poll) {
+  if (block.launch.runsInPhases()) {
+    block.isRunnable = true;
     block.fiber->suspend();
   }
   return 0;

@@ -18,7 +18,7 @@ func.func @main(%x: !g, %y: !g {piton.out}) {
   lt.data_copy %t, %x count(1024) : !t, !g
   lt.exp %t, %t count(1024) : !t, !t
   lt.ln %t, %t count(1024) : !t, !t
-  // LLVM: call <8 x float> @llvm.sqrt.v8f32({{.*}} !dbg ![[AT:[0-9]+]]
+  // LLVM: call <16 x float> @llvm.sqrt.v16f32({{.*}} !dbg ![[AT:[0-9]+]]
   // LLVM: !DIFile(filename: "emit.mlir"
   // LLVM: ![[AT]] = !DILocation(line: [[@LINE+3]],
   // ASM: .loc {{[0-9]+}} [[@LINE+2]] 3

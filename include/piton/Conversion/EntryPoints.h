@@ -14,7 +14,7 @@ struct EntryPoint {
   SmallVector<int64_t> outputs;
   FileLineColLoc location;
   /// These two are known once the module is lowered: the symbol of its `abi::Entry`, and whether
-  /// it may run `sync_all`.
+  /// a block may wait for others.
   std::string symbol = {};
   bool synchronizes = false;
 };

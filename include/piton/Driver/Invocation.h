@@ -23,6 +23,8 @@ public:
     return launcher->run(code, slots.data(), options);
   }
 
+  ArrayRef<Array> getArguments() const { return arguments; }
+
   /// The function's results, and then its `piton.out` arguments.
   SmallVector<Type> outputTypes() const;
   llvm::Expected<SmallVector<Array, 0>> outputs() const;

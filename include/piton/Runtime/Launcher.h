@@ -29,7 +29,7 @@ public:
 struct LaunchOptions {
   int64_t blocks = 1;
   int threads = 1;
-  /// Whether the code may run `sync_all`, for which each block needs a stack of its own.
+  /// Whether a block may wait for others, for which each needs a stack of its own.
   bool synchronizes = false;
   /// Code that was compiled for the checker needs a `Watcher` here.
   Observer *observer = nullptr;

@@ -14,6 +14,9 @@ public:
   Watcher(bool checks, Explanation *explanation);
   ~Watcher() override;
 
+  /// Lets reports say which array of global memory they mean.
+  void nameArray(std::string name, const void *start, int64_t elements, int64_t elementBytes);
+
   /// One for each op that the device would run differently.
   const std::vector<Report> &warnings() const;
 

@@ -8,7 +8,6 @@
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
 #include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/Transforms/DialectConversion.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 namespace piton {
 #define GEN_PASS_DEF_CONVERTLTTOPITONPASS
@@ -76,38 +75,6 @@ LogicalResult takeApartRemainingViews(ModuleOp module) {
   return success();
 }
 
-/// Tells the checker of `count` elements of a memref, or of all of them, so that it can find races.
-void notifyOfAccess(Operation *op, Value memref, ValueRange indices, std::optional<int64_t> count,
-                    bool isWrite) {
-  Emitter e(op);
-  auto type = cast<MemRefType>(memref.getType());
-  int64_t width =
-      type.getElementType().isIndex() ? 8 : llvm::divideCeil(type.getElementTypeBitWidth(), 8);
-  Expr first = 0, all = 1;
-  for (int64_t dimension : llvm::seq(type.getRank())) {
-    Expr size = e(e.createOrFold<memref::DimOp>(memref, dimension));
-    first = first * size + (indices.empty() ? 0 : e(indices[dimension]));
-    all = all * size;
-  }
-  Expr address = e.make<AdvanceOp>(AddressOp::create(e, memref), e.value(first * width));
-  e.call("watch_memref", {address, (count ? *count : all) * width, isWrite ? 1 : 0});
-}
-
-void notifyOfUpstreamAccesses(Operation *op) {
-  TypeSwitch<Operation *>(op)
-      .Case<memref::LoadOp, memref::StoreOp>([](auto op) {
-        notifyOfAccess(op, op.getMemRef(), op.getIndices(), 1, isa<memref::StoreOp>(op));
-      })
-      .Case<vector::LoadOp, vector::StoreOp>([](auto op) {
-        notifyOfAccess(op, op.getBase(), op.getIndices(), op.getVectorType().getNumElements(),
-                       isa<vector::StoreOp>(op));
-      })
-      .Case([](memref::CopyOp op) {
-        notifyOfAccess(op, op.getSource(), {}, std::nullopt, false);
-        notifyOfAccess(op, op.getTarget(), {}, std::nullopt, true);
-      });
-}
-
 struct ConvertLTToPiton : piton::impl::ConvertLTToPitonPassBase<ConvertLTToPiton> {
   using Base::Base;
 
@@ -124,6 +91,7 @@ struct ConvertLTToPiton : piton::impl::ConvertLTToPitonPassBase<ConvertLTToPiton
           !clauseKeyword(op, "mask").empty() || !clauseKeyword(op, "count").empty();
       options.setsAtomicMode |= isa<SetAtomicAddOp, SetAtomicMaxOp, SetAtomicMinOp>(op);
     });
+    module.walk(yieldIfPolling);
     if (watch && !module->hasAttr(kWatchedAttr))
       module.walk(notifyOfUpstreamAccesses);
     if (!ops.empty() || (watch && !module->hasAttr(kWatchedAttr)))

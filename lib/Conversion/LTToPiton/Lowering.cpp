@@ -40,8 +40,9 @@ Expr Lowering::getRegister(abi::Register which) {
 }
 
 void Lowering::require(const Expr &holds, Fault fault, const Message &message) {
+  // A buffer too large to make is stopped before the checker hears of it.
   if (!alwaysFaults)
-    e.guard(holds, faultName(fault), message);
+    e.guard(holds, fault == Fault::Limit && options.watch ? "capacity" : faultName(fault), message);
   alwaysFaults |= holds.isFalse();
 }
 

@@ -94,6 +94,11 @@ bool lowerSort(Lowering &lowering);
 bool lowerReduction(Lowering &lowering);
 bool lowerMatrixOp(Lowering &lowering);
 
+/// Lets the checker see an upstream op's accesses to global memory.
+void notifyOfUpstreamAccesses(Operation *op);
+/// Makes a loop that waits for another block let that block run. It is a race, but must not hang.
+void yieldIfPolling(scf::WhileOp loop);
+
 /// An integer that orders as the float does, with -0 below +0; NaN gives `nanKey`.
 Expr orderingKey(const Expr &x, int64_t nanKey);
 

@@ -108,7 +108,9 @@ static void wrap(func::FuncOp function, SymbolTable &symbols, bool synchronizes)
 
 void piton::wrapEntryPoints(ModuleOp module) {
   bool synchronizes = false;
-  module.walk([&](piton::CallOp call) { synchronizes |= call.getCallee() == "sync_all"; });
+  module.walk([&](piton::CallOp call) {
+    synchronizes |= call.getCallee() == "sync_all" || call.getCallee() == "poll";
+  });
   SymbolTable symbols(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
     if (function.isPublic() && llvm::all_of(function.getArgumentTypes(), isHostType) &&

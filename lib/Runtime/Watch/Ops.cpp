@@ -121,15 +121,17 @@ static void checkRaces(WatchedBlock &block, const WatchedOp &op, const Operand &
                                         [&](auto &access) { return access.block != own.index(); });
       if (!found || (other == kind && kind != abi::NoAtomic))
         continue;
-      std::string_view verb = other == accesses.size() - 1 ? " reads" : " writes";
-      block.fault(
-          op.site, "race",
-          join(operand.isWritten() ? "writes " : "reads ",
-               op.describeLane(operand, operand.laneAt(found->first)), ", which block ",
-               found->second.block, " also", verb),
-          {{found->second.site, join("block ", found->second.block, verb,
-                                     " it here; give each block its own part, put lt.sync_all "
-                                     "between the two, or use one atomic mode for both")}});
+      constexpr std::array kVerbs = {" writes", " adds to", " takes a maximum into",
+                                     " takes a minimum into", " reads"};
+      Note party{found->second.site, join("block ", found->second.block, kVerbs[other],
+                                          " it here; give each block its own part, put lt.sync_all "
+                                          "between the two, or use one atomic mode for both")};
+      block.fault(op.site, "race",
+                  join(operand.isWritten() ? "writes " : "reads ",
+                       op.describeLane(operand, operand.laneAt(found->first)), ", which block ",
+                       found->second.block,
+                       other == accesses.size() - 1 ? " also reads" : " also writes"),
+                  block.launch->withElement({party}, found->first));
     }
     accesses[kind].fillGaps(begin, end, {own.index(), op.site});
   });

@@ -110,9 +110,11 @@ static void checkRun(WatchedBlock &block, const WatchedOp &op, const Operand &op
     else
       block.fault(op, operand, "hazard",
                   join(access, ", while pipe ", abi::kPipeNames[other], " may still be using it"),
-                  {{earlier, join(party, "put lt.set_flag ", flagClauses(other, own),
-                                  " id(N) after it, and lt.wait_flag ", flagClauses(other, own),
-                                  " id(N) before the later op")}});
+                  block.launch->withElement(
+                      {{earlier, join(party, "put lt.set_flag ", flagClauses(other, own),
+                                      " id(N) after it, and lt.wait_flag ", flagClauses(other, own),
+                                      " id(N) before the later op")}},
+                      found->first));
   }
 }
 

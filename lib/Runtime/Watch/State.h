@@ -119,6 +119,15 @@ struct WatchedLaunch {
     Site site;
   };
 
+  struct Array {
+    std::string name;
+    int64_t address, elements, elementBytes;
+  };
+
+  /// Adds a note on the element of global memory at this address, if its array has a name.
+  std::vector<Note> withElement(std::vector<Note> notes, int64_t address) const;
+
+  std::vector<Array> arrays;
   bool checks = false;
   Explanation *explanation = nullptr;
   /// By the state that they run on.

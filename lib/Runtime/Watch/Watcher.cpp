@@ -14,6 +14,21 @@ Watcher::~Watcher() = default;
 
 const std::vector<Report> &Watcher::warnings() const { return launch->warnings; }
 
+void Watcher::nameArray(std::string name, const void *start, int64_t elements,
+                        int64_t elementBytes) {
+  launch->arrays.push_back(
+      {std::move(name), reinterpret_cast<int64_t>(start), elements, elementBytes});
+}
+
+std::vector<Note> WatchedLaunch::withElement(std::vector<Note> notes, int64_t address) const {
+  for (const Array &array : arrays)
+    if (address >= array.address && address < array.address + array.elements * array.elementBytes)
+      notes.push_back({{},
+                       join("that is element ", (address - array.address) / array.elementBytes,
+                            " of ", array.name)});
+  return notes;
+}
+
 WatchedBlock &watched(Block &block) {
   return static_cast<Watcher *>(block.launch.options.observer)->launch->blocks[&block];
 }

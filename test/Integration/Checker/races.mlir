@@ -45,7 +45,7 @@ func.func private @act(%g: memref<16xf32>, %action: i32) {
     lt.set_atomic_add
     lt.data_copy %g, %t count(8) : memref<16xf32>, !tile
     // ADD-READ: :[[@LINE-10]]:5: error: {{.*}} reads {{.*}} which block 0 also writes [race fault in block 1]
-    // ADD-READ: :[[@LINE-2]]:5: note: block 0 writes it here
+    // ADD-READ: :[[@LINE-2]]:5: note: block 0 adds to it here
   }
   scf.if %maximises {
     lt.set_atomic_max

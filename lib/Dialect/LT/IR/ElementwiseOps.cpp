@@ -9,9 +9,10 @@
 using namespace piton;
 using namespace piton::lt;
 
-std::array<Expr, 5> Lane::promoted() const {
-  Type type = scalarTypeOf(result);
-  return {a.to(type), b.to(type), s.to(type), d, j};
+std::array<Expr, 5> Lane::promoted(bool inF32) const {
+  Type type =
+      inF32 && result.isF16() ? Float32Type::get(result.getContext()) : scalarTypeOf(result);
+  return {a.to(type), b.to(type), s.to(type), d.to(type), j};
 }
 
 static Expr shiftLeft(const Expr &a, const Expr &s) {
@@ -28,8 +29,6 @@ static Expr shiftRight(const Expr &a, const Expr &s) {
 static Expr addIndex(const Expr &s, const Expr &j) {
   return s.isFloat() ? (s.toFloat(32) + j.toFloat(32)).to(s.element()) : s + j.to(s.element());
 }
-
-static Expr sigmoid(const Expr &a) { return (1 / (1 + exp(-a.toFloat(32)))).to(a.element()); }
 
 static Expr sign(const Expr &a) { return select(a > 0, 1, select(a < 0, -1, abs(a))); }
 

@@ -255,6 +255,10 @@ Expr lt::describeBufferLength(Footprint &footprint, Value owner, const Expr &buf
       footprint.has("size") == isDynamic, Fault::Type,
       {isDynamic ? "has a '?' length, but no size" : "has both a static length and a size",
        "write size(N) exactly when the type has '?'"});
+  footprint.require(fixed <= kMaxCount, Fault::Range,
+                    {"has a length of {0}, which is out of range",
+                     "use at most {1} elements",
+                     {fixed, kMaxCount}});
   Expr length = footprint.numberOr("size", 0, kMaxCount, fixed);
   Expr bytes = length * elementBytesOf(owner) * buffers;
   footprint.require(bytes <= abi::kMaxBufferBytes, Fault::Limit,

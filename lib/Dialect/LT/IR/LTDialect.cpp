@@ -102,8 +102,8 @@ void QueueType::print(AsmPrinter &printer) const { printBufferType(printer, *thi
 LogicalResult LocalTensorType::verify(function_ref<InFlightDiagnostic()> emitError, int64_t length,
                                       Type element, Position position) {
   if (!isOneOf(element, kElementNames))
-    return emitError() << "local memory cannot hold " << element << "; use one of "
-                       << kElementNames;
+    return emitError() << "local memory cannot hold " << element << "; use one of " << kElementNames
+                       << " [type fault]";
   // A reinterpreted view of the largest buffer that a size can name has eight times its elements.
   if (length > int64_t{INT32_MAX} * 8)
     return emitError() << "a local tensor cannot have " << length << " elements; work in tiles";
@@ -113,7 +113,8 @@ LogicalResult LocalTensorType::verify(function_ref<InFlightDiagnostic()> emitErr
 LogicalResult QueueType::verify(function_ref<InFlightDiagnostic()> emitError, int64_t length,
                                 Type element, Position position) {
   if (position == Position::VecCalc)
-    return emitError() << "a queue's position is vecin or vecout; for veccalc use lt.alloc";
+    return emitError()
+           << "a queue's position is vecin or vecout; for veccalc use lt.alloc [type fault]";
   return LocalTensorType::verify(emitError, length, element, position);
 }
 

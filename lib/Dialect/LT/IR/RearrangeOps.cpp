@@ -48,6 +48,20 @@ static Expr patternBits(const Expr &pattern) {
   return select(pattern == 7, -1, select(pattern <= 2, everySecond, everyFourth));
 }
 
+/// What a pattern chooses does not depend on data, so literals can already overflow.
+static void requireRoomForPattern(Footprint &footprint, Value dst, const Expr &candidates) {
+  const Expr &bits = footprint.parameters[0];
+  if (!bits.isLiteral() || !candidates.isLiteral())
+    return;
+  Expr chosen =
+      candidates / 64 * popCount(bits) + popCount(bits & MaskBits::prefix(candidates % 64).low);
+  Expr room = footprint.lengthOf(dst);
+  footprint.require(chosen <= room, Fault::Bounds,
+                    {"chooses {0} elements, but its destination has {1}",
+                     "use a destination of at least {0} elements",
+                     {chosen, room}});
+}
+
 void GatherMaskOp::describe(Footprint &footprint) {
   footprint.requireOneElement(getDst(), getSrc());
   footprint.require(
@@ -69,7 +83,7 @@ void GatherMaskOp::describe(Footprint &footprint) {
   source.blockStride = strides[0] * kDataBlockBytes;
   source.repeatStride = strides[1] * kDataBlockBytes;
   if (!getBits())
-    return;
+    return requireRoomForPattern(footprint, getDst(), lanes.total);
   footprint.requireElement(getBits(), "bit tensor", "ui8 ui16 ui32");
   Access &bits = footprint.touches({getBits(), "bit tensor", abi::Reads, lanes, 1});
   if (!isCount)

@@ -30,6 +30,13 @@ namespace {
 
 class CapacityWalk {
 public:
+  /// Warns at most once.
+  void visitEntry(func::FuncOp function) {
+    hasWarned = false;
+    visit(function);
+  }
+
+private:
   void visit(func::FuncOp function) {
     // A function needs another look only with more memory in use than it has been seen with.
     auto [seen, isNew] = mostSeen.try_emplace(function, used);
@@ -42,7 +49,6 @@ public:
     callers.pop_back();
   }
 
-private:
   void visit(Region &region) {
     size_t outer = live.size();
     int64_t usedOutside = used;
@@ -50,7 +56,8 @@ private:
       if (int64_t bytes = staticBytes(&op); bytes > 0) {
         live.push_back(&op);
         used += bytes;
-        if (used > abi::kUnifiedBufferBytes && !std::exchange(hasWarned, true))
+        if (used > abi::kUnifiedBufferBytes && !std::exchange(hasWarned, true) &&
+            warnedAt.insert(&op).second)
           warn(op);
       }
       if (auto call = dyn_cast<func::CallOp>(op))
@@ -84,13 +91,15 @@ private:
   SmallVector<Operation *> live;
   int64_t used = 0;
   bool hasWarned = false;
+  DenseSet<Operation *> warnedAt;
 };
 
 struct WarnCapacity : lt::impl::WarnCapacityPassBase<WarnCapacity> {
   void runOnOperation() override {
     CapacityWalk walk;
     for (auto function : getOperation().getOps<func::FuncOp>())
-      walk.visit(function);
+      if (function.isPublic())
+        walk.visitEntry(function);
     markAllAnalysesPreserved();
   }
 };

@@ -224,6 +224,9 @@ Expr Emitter::reduce(vector::CombiningKind kind, const Expr &vector) {
 }
 
 Expr Emitter::combine(vector::CombiningKind kind, const Expr &a, const Expr &b) {
+  // With no NaN in `a` to replace, these are one instruction.
+  if (kind == vector::CombiningKind::MAXNUMF || kind == vector::CombiningKind::MINNUMF)
+    return select(kind == vector::CombiningKind::MAXNUMF ? b > a : b < a, b, a);
   return {*this, vector::makeArithReduction(*this, getLoc(), kind, value(a), value(b))};
 }
 

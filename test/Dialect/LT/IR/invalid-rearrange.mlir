@@ -208,3 +208,13 @@ func.func @list_past_the_end(%t: !t, %a: !a) {
   lt.mrg_sort %t, %t, %a lengths(1, 5) : !t, !t, !a
   return
 }
+
+// -----
+
+func.func @pattern_overflows(%dst: !lt.tensor<8xf32, vecout>, %src: !lt.tensor<64xf32, vecin>) {
+  // expected-error @below {{chooses 9 elements, but its destination has 8}}
+  // expected-note @below {{use a destination of at least 9 elements}}
+  %n = lt.gather_mask %dst, %src pattern(1) count(17)
+      : !lt.tensor<8xf32, vecout>, !lt.tensor<64xf32, vecin> -> index
+  return
+}

@@ -11,6 +11,8 @@ class Lt_LanewiseOp<string mnemonic, dag tensors, list<string> forms, string ele
 class Lt_FormulaOp<string mnemonic, dag sources, list<string> forms, string elements, string formula>
     : Lt_LanewiseOp<mnemonic, !con((ins Lt_Tensor:$dst), sources), forms, elements> {
   string detail = "";
+  /// Whether f16 is widened for the whole formula, and rounded only at its end.
+  bit roundsOnce = 0;
   /// Members of `FormulaTraits`.
   string flow = "Lanewise";
   bit readsOld = 0;
@@ -26,8 +28,8 @@ class Lt_FormulaOp<string mnemonic, dag sources, list<string> forms, string elem
                        "repeat stride or that of `%dst` is 0, which folds rows into `%dst`.", "");
   let extraClassDefinition = [{
     Expr $cppClass::compute(const Lane &lane) {
-      [[maybe_unused]] auto [a, b, s, d, j] = lane.promoted();
-      return }] # formula # [{;
+      [[maybe_unused]] auto [a, b, s, d, j] = lane.promoted(}] # roundsOnce # [{);
+      return (}] # formula # [{).to(scalarTypeOf(lane.result));
     }
     void $cppClass::describe(Footprint &footprint) {
       describeFormula(footprint, {abi::Flow::}] # flow # ", " #
@@ -61,7 +63,7 @@ def Lt_SubOp : Lt_Binary<"sub", FI, "a - b">;
 def Lt_MulOp : Lt_Binary<"mul", FI, "a * b">;
 def Lt_MaxOp : Lt_Binary<"max", FI, "max(a, b)">;
 def Lt_MinOp : Lt_Binary<"min", FI, "min(a, b)">;
-let detail = "The sum rounds or wraps first." in {
+let detail = "The sum rounds or wraps first.", roundsOnce = 1 in {
 def Lt_AddReluOp : Lt_Binary<"add_relu", F # " i16", "max(a + b, 0)">;
 def Lt_SubReluOp : Lt_Binary<"sub_relu", F # " i16", "max(a - b, 0)">;
 }
@@ -88,6 +90,7 @@ def Lt_MaxsOp : Lt_WithScalar<"maxs", FI, "max(a, s)">;
 def Lt_MinsOp : Lt_WithScalar<"mins", FI, "min(a, s)">;
 def Lt_LeakyReluOp : Lt_WithScalar<"leaky_relu", F, "select(a < 0, a * s, a)"> {
   let detail = "NaN and -0 pass through, whatever the slope.";
+  let roundsOnce = 1;
 }
 
 let shifts = 1 in {
@@ -105,11 +108,8 @@ def Lt_CreateVecIndexOp : Lt_Fill<"create_vec_index", FI, "addIndex(s, j)"> {
   let detail = "That is `s + j` for lane number `j`. Floats add in f32, and round once.";
 }
 
-def Lt_SigmoidOp : Lt_Maths<"sigmoid", "sigmoid(a)"> {
-  let detail = !strconcat("That is `1 / (1 + exp(-a))`, with no rounding in between. ", Approximate);
-}
-
 let detail = Approximate in {
+def Lt_SigmoidOp : Lt_Maths<"sigmoid", "1 / (1 + exp(-a))"> { let roundsOnce = 1; }
 def Lt_ExpOp : Lt_Unary<"exp", F, "exp(a)">;
 def Lt_LnOp : Lt_Unary<"ln", F, "log(a)">;
 def Lt_RsqrtOp : Lt_Unary<"rsqrt", F, "rsqrt(a)"> { let deviceNote = Estimate; }

@@ -42,8 +42,8 @@ struct Lane {
   /// The destination's element type, with its signedness.
   Type result;
 
-  /// `a`, `b`, `s`, `d` and `j`, with the data in the destination's type.
-  std::array<Expr, 5> promoted() const;
+  /// `a`, `b`, `s`, `d` and `j`, with the data in the destination's type, or floats in f32.
+  std::array<Expr, 5> promoted(bool inF32) const;
 };
 
 /// What a reduction combines, and how.

@@ -17,7 +17,8 @@ def WarnCapacityPass : Pass<"lt-warn-capacity", "::mlir::ModuleOp"> {
   let summary = "Warns where buffers of static size overflow the Unified Buffer";
   let description = [{
     Adds up the buffers and queues that are live at each `lt.alloc` and `lt.queue`, through calls.
-    The warning lists them, largest first. Every tool runs this pass on the program that it reads.
+    Each public function gets at most one warning, which lists them, largest first. Every tool runs
+    this pass on the program that it reads.
   }];
 }
 

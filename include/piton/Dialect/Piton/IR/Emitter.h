@@ -70,6 +70,7 @@ public:
   Expr concat(ArrayRef<Expr> vectors);
   Expr extract(const Expr &vector, const Expr &position);
   Expr reduce(vector::CombiningKind kind, const Expr &vector);
+  /// `a` is a result so far, which started as the identity.
   Expr combine(vector::CombiningKind kind, const Expr &a, const Expr &b);
   Expr identity(vector::CombiningKind kind, Type type);
   Expr any(const Expr &mask) { return bitsOfMask(mask) != 0; }
