@@ -1,6 +1,6 @@
 // Compiles a program ahead of time.
 
-#include "piton/Driver/Files.h"
+#include "piton/Driver/OutputFiles.h"
 #include "piton/Driver/Tool.h"
 
 using namespace piton;

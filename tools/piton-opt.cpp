@@ -1,7 +1,8 @@
 // mlir-opt for Piton.
 
 #include "piton/Dialect/LT/Transforms/Passes.h"
-#include "piton/Driver/Files.h"
+#include "piton/Driver/OutputFiles.h"
+#include "piton/Driver/Source.h"
 #include "piton/Driver/Tool.h"
 
 #include "mlir/InitAllExtensions.h"

@@ -1,8 +1,8 @@
 // Compiles a program in memory, runs one function, and prints, saves or compares its outputs.
 
 #include "piton/Dialect/Piton/IR/PitonOps.h"
-#include "piton/Driver/Files.h"
 #include "piton/Driver/Invocation.h"
+#include "piton/Driver/OutputFiles.h"
 #include "piton/Driver/Tool.h"
 #include "piton/Runtime/Watcher.h"
 

@@ -2,10 +2,11 @@ piton_library(PitonDriver LINKS PitonConversion PitonRuntime SOURCES
   Array.cpp
   ArrayText.cpp
   Backend.cpp
-  Files.cpp
   Invocation.cpp
   Jit.cpp
   Literal.cpp
   Npy.cpp
+  OutputFiles.cpp
   Pipeline.cpp
+  Source.cpp
   Tool.cpp)

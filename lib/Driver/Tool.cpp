@@ -2,7 +2,7 @@
 
 #include "piton/Driver/Tool.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
-#include "piton/Driver/Files.h"
+#include "piton/Driver/Source.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/Parser/Parser.h"
@@ -11,7 +11,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
-#include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 using namespace piton;
@@ -31,11 +31,18 @@ int piton::complain(const Twine &message, ExitStatus status) {
   _exit(Failed);
 }
 
-static constexpr size_t kStackBytes = size_t{512} << 20;
-
 /// MLIR recurses on chains of aliases and operators, which have no brackets to count. They get a
 /// large stack, and a message if they use it up.
-static void reportStackOverflow() {
+static void prepareStack() {
+  // Linux leaves at least 128 MiB free below the main stack.
+  static rlimit limit;
+  getrlimit(RLIMIT_STACK, &limit);
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, rlim_t{96} << 20);
+  setrlimit(RLIMIT_STACK, &limit);
+  // AddressSanitizer has its own handler, and its own stack for it.
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    return;
+
   static std::array<char, 1 << 16> spare;
   static const char *top = nullptr;
   top = static_cast<const char *>(__builtin_frame_address(0));
@@ -44,10 +51,8 @@ static void reportStackOverflow() {
   struct sigaction action = {};
   action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
   action.sa_sigaction = [](int, siginfo_t *fault, void *) {
-    constexpr size_t kSlack = size_t{1} << 20;
-    if (static_cast<size_t>(top - static_cast<const char *>(fault->si_addr)) -
-            (kStackBytes - kSlack) <
-        2 * kSlack)
+    auto depth = static_cast<rlim_t>(top - static_cast<const char *>(fault->si_addr));
+    if (depth > limit.rlim_cur / 2 && depth < limit.rlim_cur + (1 << 20))
       giveUp("the program nests too deeply: shorten its chains of aliases or affine operators");
   };
   sigaction(SIGSEGV, &action, nullptr);
@@ -69,25 +74,8 @@ int piton::runTool(const char *programPath, function_ref<int()> body) {
     out << toolName << " " PITON_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
 
-  int status = Failed;
-  auto task = [&] {
-    // AddressSanitizer has its own handler, and its own stack for it.
-    if (!LLVM_ADDRESS_SANITIZER_BUILD)
-      reportStackOverflow();
-    status = body();
-  };
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_t thread;
-  auto start = [](void *pointer) -> void * {
-    return (*static_cast<decltype(task) *>(pointer))(), nullptr;
-  };
-  if (pthread_create(&thread, &attributes, start, &task) == 0)
-    pthread_join(thread, nullptr);
-  else
-    task();
-  pthread_attr_destroy(&attributes);
+  prepareStack();
+  int status = body();
 
   llvm::outs().flush();
   std::error_code problem = llvm::outs().error();

@@ -267,8 +267,13 @@ Expr piton::operator>=(const Expr &a, const Expr &b) {
 }
 
 Expr piton::select(const Expr &condition, const Expr &a, const Expr &b) {
-  if (condition.isLiteral() || a.isSameAs(b))
-    return condition.isFalse() ? b : a;
+  if (condition.isLiteral() || a.isSameAs(b)) {
+    const Expr &chosen = condition.isFalse() ? b : a, &other = condition.isFalse() ? a : b;
+    // A literal takes the other side's type, as it would if the condition were not known.
+    if (chosen.isLiteral() && !other.isLiteral() && !other.isUnknown())
+      return other.emitter().typed(chosen, other.type()).asUnsigned(other.isUnsigned());
+    return chosen;
+  }
   if (condition.isUnknown() || a.isUnknown() || b.isUnknown())
     return {};
   return Build::select(condition, a, b);

@@ -1,17 +1,12 @@
-// Reading sources, and writing files that are whole or absent.
+// Files that are written whole, or not at all.
 #pragma once
 
 #include "piton/Support/MLIR.h"
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 namespace piton {
-
-/// Reads MLIR text or bytecode; "-" is standard input. Text comes back as UTF-8 with plain line
-/// ends and no byte-order mark. If the file cannot be used, says why and gives null.
-std::unique_ptr<llvm::MemoryBuffer> readSource(StringRef path);
 
 /// Files that replace their namesakes only once all of them are written.
 class OutputFiles {

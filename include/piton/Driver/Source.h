@@ -1,0 +1,14 @@
+// Reads a source file as people save it.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace piton {
+
+/// Reads MLIR text or bytecode; "-" is standard input. Text comes back as UTF-8 with plain line
+/// ends and no byte-order mark. If the file cannot be used, says why and gives null.
+std::unique_ptr<llvm::MemoryBuffer> readSource(StringRef path);
+
+} // namespace piton
