@@ -78,6 +78,12 @@ Linear IntegerFacts::linear(Value value, unsigned depth) {
   return forms[value] = found.terms.size() <= kMaxTerms ? found : form;
 }
 
+/// Upstream's `getForInductionVarOwner` also answers for the values that a loop carries.
+static scf::ForOp loopCountedBy(Value value) {
+  scf::ForOp loop = scf::getForInductionVarOwner(value);
+  return loop && loop.getInductionVar() == value ? loop : nullptr;
+}
+
 /// The guards on a loop ensure that its step is positive, and that its counter does not overflow.
 static ConstantIntRanges counterRange(const ConstantIntRanges &from, const ConstantIntRanges &to,
                                       const ConstantIntRanges &step) {
@@ -101,7 +107,7 @@ ConstantIntRanges IntegerFacts::range(Value value, unsigned depth) {
   if (depth > kMaxDepth && !(op && op->getNumOperands() == 0))
     return found;
   auto rangeOf = [&](Value operand) { return range(operand, depth + 1); };
-  if (scf::ForOp loop = scf::getForInductionVarOwner(value); loop && !loop.getUnsignedCmp())
+  if (scf::ForOp loop = loopCountedBy(value); loop && !loop.getUnsignedCmp())
     found = counterRange(rangeOf(loop.getLowerBound()), rangeOf(loop.getUpperBound()),
                          rangeOf(loop.getStep()));
   else if (op && isa<arith::ArithDialect>(op->getDialect()) &&
@@ -132,7 +138,7 @@ bool IntegerFacts::isMultipleOf(Value value, int64_t divisor, unsigned depth) {
   return form.constant % divisor == 0 && llvm::all_of(form.terms, [&](auto &term) {
            int64_t rest = divisor >> std::min(llvm::countr_zero<uint64_t>(term.second),
                                               llvm::countr_zero<uint64_t>(divisor));
-           scf::ForOp loop = scf::getForInductionVarOwner(term.first);
+           scf::ForOp loop = loopCountedBy(term.first);
            return rest == 1 ||
                   (loop && depth < 4 && isMultipleOf(loop.getLowerBound(), rest, depth + 1) &&
                    isMultipleOf(loop.getStep(), rest, depth + 1));
