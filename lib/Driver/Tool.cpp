@@ -17,6 +17,13 @@
 using namespace piton;
 namespace cl = llvm::cl;
 
+#if LLVM_ADDRESS_SANITIZER_BUILD
+/// The packaged LLVM is not instrumented, so it never unpoisons what its headers poison here.
+extern "C" const char *__asan_default_options() {
+  return "allow_user_poisoning=0:detect_container_overflow=0:allocator_may_return_null=1";
+}
+#endif
+
 static StringRef toolName = "piton";
 
 int piton::complain(const Twine &message, ExitStatus status) {

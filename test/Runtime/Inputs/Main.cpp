@@ -1,6 +1,7 @@
 // The tests and the runtime that they need, as one translation unit: parsing the standard headers
 // once takes a fraction of the time.
 
+// NOLINTBEGIN(bugprone-suspicious-include)
 #include "Arena.cpp"
 #include "Block.cpp"
 #include "Fiber.cpp"
@@ -12,6 +13,7 @@
 
 #include "LaunchTests.cpp"
 #include "MemoryTests.cpp"
+// NOLINTEND(bugprone-suspicious-include)
 
 #include <unistd.h>
 
