@@ -40,10 +40,13 @@ struct RunFlags : CompileFlags {
                                 cl::desc("One for each output, to save it there")};
   cl::list<std::string> expected{"expect", ours, cl::value_desc("VALUE"),
                                  cl::desc("One for each output, to compare it with")};
+  cl::opt<std::string> reference{
+      "reference", ours, cl::value_desc("NAME"),
+      cl::desc("A function whose outputs to expect, on the same inputs")};
   cl::opt<double> rtol{"rtol", ours, cl::value_desc("X"),
-                       cl::desc("The relative error that --expect allows (default: 0)")};
+                       cl::desc("The relative error that a comparison allows (default: 0)")};
   cl::opt<double> atol{"atol", ours, cl::value_desc("X"),
-                       cl::desc("The absolute error that --expect allows (default: 0)")};
+                       cl::desc("The absolute error that a comparison allows (default: 0)")};
   cl::opt<uint64_t> seed{"seed", ours, cl::value_desc("N"),
                          cl::desc("The seed for random values (default: 0)")};
   cl::opt<int> blocks{"blocks", ours, cl::value_desc("N"), cl::init(1),
@@ -64,8 +67,10 @@ struct RunFlags : CompileFlags {
 
   /// What is wrong with the command line, or an empty string.
   std::string findMisuse() const {
-    if (blocks < 1 || blocks > runtime::kMaxBlocks)
-      return llvm::formatv("--blocks takes 1 to {0}", runtime::kMaxBlocks);
+    if (blocks < 1 || blocks > abi::kMaxBlocks)
+      return llvm::formatv("--blocks takes 1 to {0}", abi::kMaxBlocks);
+    if (!reference.empty() && !expected.empty())
+      return "--reference and --expect both say what to expect; keep one";
     if (threads < 1)
       return "--threads takes 1 or more";
     if (!(rtol >= 0 && atol >= 0))
@@ -94,7 +99,7 @@ public:
         !compile())
       return Failed;
     std::chrono::duration<double, std::milli> compileTime = Clock::now() - start;
-    if (!accept(bindValues()) || !execute() || !accept(deliverOutputs()) ||
+    if (!accept(bindValues()) || !runReference() || !execute() || !accept(deliverOutputs()) ||
         (flags.bench && !benchmark(compileTime.count())))
       return Failed;
     return Succeeded;
@@ -116,10 +121,15 @@ private:
 
   /// The other functions become private, so that only what the entry needs is compiled.
   bool chooseEntry() {
-    if (!accept(chooseEntryPoint(compilation.getModule(), flags.entry).moveInto(entry)))
+    ModuleOp module = compilation.getModule();
+    StringRef name = StringRef(flags.reference).ltrim('@');
+    if (auto function = module.lookupSymbol<func::FuncOp>(name))
+      function.setPublic();
+    if (!accept(chooseEntryPoint(module, flags.entry, name).moveInto(entry)) ||
+        (!name.empty() && !accept(chooseEntryPoint(module, name).moveInto(reference))))
       return false;
-    for (auto function : compilation.getModule().getOps<func::FuncOp>())
-      if (function.getName() != entry.name)
+    for (auto function : module.getOps<func::FuncOp>())
+      if (function.getName() != entry.name && function.getName() != name)
         function.setPrivate();
     return true;
   }
@@ -163,7 +173,6 @@ private:
   }
 
   llvm::Error bindValues() {
-    SmallVector<Array, 0> inputs;
     if (llvm::Error error = readValues(flags.inputs, inputs))
       return error;
     if (llvm::Error error = Invocation::bind(entry, inputs).moveInto(invocation))
@@ -182,6 +191,41 @@ private:
       if (llvm::Error error = array.adaptedTo(types[position]).moveInto(array))
         return makeError("--expect {0} {1}", position, llvm::toString(std::move(error)));
     return flags.guardPages ? invocation.moveToEndsOfPages() : llvm::Error::success();
+  }
+
+  /// It gets copies of the inputs that are not outputs, and its own outputs are then expected.
+  bool runReference() {
+    if (!reference)
+      return true;
+    SmallVector<Array, 0> copies;
+    for (auto [position, input] : llvm::enumerate(inputs))
+      if (!llvm::is_contained(entry.outputs, static_cast<int64_t>(position)) &&
+          !accept(Array::copyOf(input.element, input.shape, input.at(0))
+                      .moveInto(copies.emplace_back())))
+        return false;
+    Invocation call;
+    abi::Entry compiled = nullptr;
+    runtime::Watcher idle(false, nullptr);
+    return accept(chooseEntryPoint(compilation.getModule(), reference->name).moveInto(reference)) &&
+           accept(code->lookup(reference->symbol).moveInto(compiled)) &&
+           accept(Invocation::bind(*reference, copies).moveInto(call)) &&
+           acceptFault(call.run(compiled, {1, flags.threads, false, watcher ? &idle : nullptr})) &&
+           accept(call.outputs().moveInto(expected)) && accept(checkReferenceTypes());
+  }
+
+  llvm::Error checkReferenceTypes() {
+    SmallVector<Type> types = invocation.outputTypes();
+    if (types.size() != expected.size())
+      return makeError("'{0}' has {1} output(s), but its reference '{2}' has {3}", entry.name,
+                       types.size(), reference->name, expected.size());
+    for (auto [position, type, array] : llvm::enumerate(types, expected)) {
+      Type element = getElementTypeOrSelf(type);
+      if (element != array.element && !(element.isIndex() && array.element.isInteger(64)))
+        return makeError("output {0} is {1}, but its reference is {2}", position, type,
+                         array.typeName());
+      array.element = element;
+    }
+    return llvm::Error::success();
   }
 
   runtime::LaunchOptions launchOptions() {
@@ -239,6 +283,8 @@ private:
         if (llvm::Error error = files.write(flags.outputs[position],
                                             [&](raw_ostream &out) { writeNpy(output, out); }))
           return error;
+      if (reference && expected[position].size() == output.size())
+        expected[position].shape = output.shape;
       if (!expected.empty())
         if (std::optional<std::string> mismatch =
                 describeMismatch(output, expected[position], {flags.rtol, flags.atol}))
@@ -285,10 +331,11 @@ private:
   const RunFlags &flags;
   Compilation compilation;
   EntryPoint entry;
+  std::optional<EntryPoint> reference;
   std::optional<LoadedCode> code;
   abi::Entry function = nullptr;
   Invocation invocation;
-  SmallVector<Array, 0> expected;
+  SmallVector<Array, 0> inputs, expected;
   runtime::Explanation explanation;
   std::optional<runtime::Watcher> watcher;
 };

@@ -30,7 +30,8 @@ FITS = [
     Fit("kSin", of_square(lambda r: (math.sin(r) - r) / r**3), 1e-4, QUARTER_TURN, 3),
     Fit("kCos", of_square(lambda r: (math.cos(r) - 1) / r**2), 1e-4, QUARTER_TURN, 4),
     Fit("kTan", of_square(lambda r: (math.tan(r) - r) / r**3), 1e-4, QUARTER_TURN, 7),
-    Fit("kTanh", of_square(lambda x: (math.tanh(x) - x) / x**3), 1e-4, 0.625**2, 5),
+    Fit("kAsin", of_square(lambda x: (math.asin(x) - x) / x**3), 1e-4, 0.25, 6),
+    Fit("kAtan", of_square(lambda x: (math.atan(x) - x) / x**3), 1e-4, 1, 9),
     Fit("kErf", of_square(lambda x: math.erf(x) / x - 1), 1e-6, 1, 7),
     Fit("kLogErfc", lambda t: math.log(math.erfc(t + 1)), 0, 3, 8),
 ]

@@ -12,6 +12,13 @@ foreach(family Memory Elementwise Rearrange Reduce Control)
   piton_tablegen_pair(Dialect/LT/IR/${family}Ops.td ${family}Ops op)
 endforeach()
 
+piton_tablegen_pair(Dialect/ND/IR/NDBase.td NDDialect dialect -dialect=nd)
+piton_tablegen_pair(Dialect/ND/IR/NDBase.td NDTypes typedef -typedefs-dialect=nd)
+piton_tablegen_pair(Dialect/ND/IR/NDBase.td NDInterfaces op-interface)
+foreach(family Array Core Elementwise Math Program Structured)
+  piton_tablegen_pair(Dialect/ND/IR/${family}Ops.td ${family}Ops op)
+endforeach()
+
 piton_tablegen(Dialect/LT/Transforms/Passes.td Passes.h.inc -gen-pass-decls -name=LT)
 piton_tablegen(Conversion/Passes.td Passes.h.inc -gen-pass-decls -name=Conversion)
 piton_tablegen(Codegen/Passes.td Passes.h.inc -gen-pass-decls -name=Codegen)

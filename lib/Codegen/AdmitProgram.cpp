@@ -1,7 +1,7 @@
 // The upstream ops and types that a program may use; docs/language.md lists the same.
 
 #include "AdmitProgram.h"
-#include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Dialect/ND/IR/Signature.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -33,7 +33,8 @@ static bool isAdmitted(Type type) {
     return memref.getLayout().isIdentity() && !memref.getMemorySpace() &&
            elements <= kMaxMemRefElements && isScalar(memref.getElementType());
   }
-  return isScalar(type) || isOurs(type.getDialect().getNamespace());
+  return isScalar(type) || isOurs(type.getDialect().getNamespace()) || nd::isTensorType(type) ||
+         isa<nd::RaggedType, nd::SparseType>(type);
 }
 
 static bool isListed(Operation *op) {
@@ -120,16 +121,31 @@ static StringRef whyFormIsRefused(Operation *op) {
       .Default(StringRef());
 }
 
+static bool mayHaveTensors(Operation *op) {
+  return isa<func::FuncOp, func::CallOp, func::ReturnOp, arith::ConstantOp>(op);
+}
+
 static LogicalResult admit(Operation *op) {
   bool isAtTop = isa<ModuleOp>(op->getParentOp());
-  if (!isListed(op)) {
+  StringRef name = op->getName().getStringRef();
+  bool isOperator = name.starts_with("nd.") && !name.starts_with("nd.core.");
+  if (!isListed(op) && !isOperator) {
     InFlightDiagnostic error = op->emitOpError("is not one of the ops that Piton runs");
     error.attachNote() << "docs/language.md lists them; for a part of a memref, use lt.slice";
     return error;
   }
-  if (isAtTop != isa<func::FuncOp, memref::GlobalOp>(op))
+  if (isAtTop != (isa<func::FuncOp, memref::GlobalOp>(op) || name == "nd.variable"))
     return op->emitOpError(isAtTop ? "must stand inside a func.func"
                                    : "must stand at the top of the file");
+
+  if (isOperator)
+    return success();
+  if (!mayHaveTensors(op) && (llvm::any_of(op->getOperandTypes(), nd::isNdType) ||
+                              llvm::any_of(op->getResultTypes(), nd::isNdType))) {
+    InFlightDiagnostic error = op->emitOpError("does not take or give tensors here");
+    error.attachNote() << "use nd ops, such as nd.add, nd.cond and nd.while_loop";
+    return error;
+  }
 
   SmallVector<Type> types(op->getResultTypes());
   for (Region &region : op->getRegions())
@@ -142,7 +158,7 @@ static LogicalResult admit(Operation *op) {
     error.attachNote() << "use index, i1, integers of 8 to 64 bits, f16, bf16, f32 or f64; memrefs "
                           "of those with the "
                           "identity layout and up to 2^40 elements; or 1-D vectors of up to "
-                       << kMaxVectorLength;
+                       << kMaxVectorLength << "; or ranked tensors of " << nd::describeClasses("");
     return error;
   }
   StringRef reason = whyFormIsRefused(op);

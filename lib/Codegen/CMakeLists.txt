@@ -1,4 +1,4 @@
-piton_library(PitonCodegen LINKS PitonDialect SOURCES
+piton_library(PitonCodegen LINKS PitonNDDialect SOURCES
   AdmitProgram.cpp
   ExpandMath.cpp
   ForwardCopies.cpp
@@ -9,6 +9,7 @@ piton_library(PitonCodegen LINKS PitonDialect SOURCES
   IntegerFacts.cpp
   Maths.cpp
   MemoryFacts.cpp
+  OutlineTasks.cpp
   PlanMemory.cpp
   RemoveDeadWrites.cpp
   SimplifyGuards.cpp

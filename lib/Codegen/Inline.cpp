@@ -1,7 +1,7 @@
 // Inlines calls that are not recursive, within a budget.
 
 #include "piton/Codegen/Passes.h"
-#include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Dialect/ND/IR/NDDialect.h"
 
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/IR/IRMapping.h"
@@ -29,14 +29,18 @@ static void inlineCall(func::CallOp call, func::FuncOp callee) {
   call.erase();
 }
 
-static void eraseUncalledFunctions(ModuleOp module, SymbolTable &symbols) {
+void piton::eraseUncalledFunctions(ModuleOp module) {
+  SymbolTable symbols(module);
   auto functions = llvm::to_vector(module.getOps<func::FuncOp>());
   llvm::SetVector<Operation *> reached;
   reached.insert_range(llvm::make_filter_range(
       functions, [](func::FuncOp function) { return function.isPublic(); }));
   for (size_t next = 0; next < reached.size(); ++next)
-    reached[next]->walk(
-        [&](func::CallOp call) { reached.insert(symbols.lookup(call.getCallee())); });
+    reached[next]->walk([&](Operation *op) {
+      for (StringRef name : {"callee", "kernel", "function"})
+        if (auto callee = op->getAttrOfType<FlatSymbolRefAttr>(name))
+          reached.insert(symbols.lookup(callee.getAttr()));
+    });
   for (func::FuncOp function : functions)
     if (!reached.contains(function))
       symbols.erase(function);
@@ -64,7 +68,9 @@ struct Inline : piton::impl::InlinePassBase<Inline> {
         function.walk([&](func::CallOp call) {
           auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
           auto size = sizeIfInlinable.find(callee);
-          if (size == sizeIfInlinable.end() || size->second > budget)
+          // A tape tells a call's tensors from those that it was given.
+          if (size == sizeIfInlinable.end() || size->second > budget ||
+              llvm::any_of(call.getOperandTypes(), nd::isNdType))
             return;
           budget -= size->second;
           inlineCall(call, callee);
@@ -73,7 +79,7 @@ struct Inline : piton::impl::InlinePassBase<Inline> {
           function.walk([&, &size = sizeIfInlinable[function]](Operation *) { ++size; });
       }
     }
-    eraseUncalledFunctions(module, symbols);
+    eraseUncalledFunctions(module);
   }
 };
 

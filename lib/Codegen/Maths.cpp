@@ -1,4 +1,4 @@
-// The maths library: functions of f32 scalars and vectors, as inline code.
+// The maths library: functions of f32 and f64 scalars and vectors, as inline code.
 
 #include "Maths.h"
 
@@ -21,9 +21,12 @@ static constexpr std::array kSin = {-0.166666642, 0.0083327461, -0.000195874643}
 static constexpr std::array kCos = {-0.5, 0.0416666493, -0.00138875842, 2.4463161e-05};
 static constexpr std::array kTan = {0.333333343,  0.133332163,   0.0539972149, 0.0216018409,
                                     0.0100233667, 0.00109575829, 0.003892262};
-/// In x²: (tanh(x) - x) / x³ below 0.625, and erf(x) / x - 1 below 1.
-static constexpr std::array kTanh = {-0.333333284, 0.133327931, -0.0538539141, 0.0210095532,
-                                     -0.00611258717};
+/// In x²: (asin(x) - x) / x³ below 0.5; (atan(x) - x) / x³ and erf(x) / x - 1 below 1.
+static constexpr std::array kAsin = {0.166666657,  0.0750010386, 0.0445964597,
+                                     0.0311334319, 0.016999783,  0.0339297652};
+static constexpr std::array kAtan = {-0.333333313,  0.199997887,   -0.142796025,
+                                     0.110419482,   -0.0868874863, 0.0631765425,
+                                     -0.0366641358, 0.0139929429,  -0.00250773737};
 static constexpr std::array kErf = {0.128379166,   -0.37612626,     0.112836003,  -0.0268544443,
                                     0.00518953521, -0.000802084105, 7.8891193e-05};
 /// ln(erfc(1 + t)), for t from 0 to 3.
@@ -31,17 +34,41 @@ static constexpr std::array kLogErfc = {-1.84960556,    -2.63896751,    -0.84310
                                         -0.0415634811,  0.0100464523,   -0.00201196643,
                                         0.000289527932, -2.16867575e-05};
 
+/// For f64 and for sinh, plain series are short enough: `count` terms of 1 / f(n).
+template <size_t Count, typename Denominator>
+static constexpr std::array<double, Count> series(Denominator denominator) {
+  std::array<double, Count> terms = {};
+  for (size_t term = 0; term < Count; ++term)
+    terms[term] = 1 / denominator(static_cast<double>(term));
+  return terms;
+}
+static constexpr double factorial(double n) { return n < 2 ? 1 : n * factorial(n - 1); }
+/// As `kExp`; and in x², (atanh(x) - x) / x³ and (sinh(x) - x) / x³.
+static constexpr auto kWideExp = series<12>([](double n) { return factorial(n + 2); });
+static constexpr auto kWideAtanh = series<11>([](double n) { return 2 * n + 3; });
+static constexpr auto kSinh = series<5>([](double n) { return factorial(2 * n + 3); });
+
 /// Adding one of these rounds to an integer, which is left in the low bits.
 static constexpr double kRounder32 = 0x1.8p23, kRounder64 = 0x1.8p52;
 /// Constants in two parts, the first so short that its products with integers are exact.
 static constexpr double kLn2High = 0x1.63p-1, kLn2Low = std::numbers::ln2 - kLn2High;
+static constexpr double kWideLn2High = 0x1.62e42feep-1, kWideLn2Low = 0x1.a39ef35793c76p-33;
 static constexpr double kHalfPiHigh = 0x1.921fb544p0, kHalfPiLow = 0x1.0b4611a626331p-34;
 /// Up to here, those two parts of π/2 are enough.
 static constexpr double kHugeAngle = 0x1p20;
 
+static bool isWide(const Expr &x) { return x.width() == 64; }
+static int fractionBits(const Expr &x) { return isWide(x) ? 52 : 23; }
+static double rounderFor(const Expr &x) { return isWide(x) ? kRounder64 : kRounder32; }
+
+/// From an integer in the low bits. The rounder's own bits are shifted out.
+static Expr powerOfTwo(const Expr &bits, const Expr &like) {
+  return ((bits + (isWide(like) ? 1023 : 127)) << fractionBits(like)).bitcast(like.element());
+}
+
 /// `result`, negated where `x` is negative.
 static Expr timesSignOf(const Expr &result, const Expr &x) {
-  return (result.bits() ^ (x.bits() & INT32_MIN)).bitcast(x.element());
+  return (result.bits() ^ (x.bits() & llvm::minIntN(x.width()))).bitcast(x.element());
 }
 
 static constexpr int kCurrentRounding = 4;
@@ -88,34 +115,43 @@ Expr Maths::oddPolynomial(const Expr &x, ArrayRef<double> coefficients) {
   return multiplyAdd(x * square, polynomial(square, coefficients), x);
 }
 
+/// (e^rest - 1 - rest) / rest².
+Expr Maths::expTail(const Expr &rest) {
+  return polynomial(rest, isWide(rest) ? ArrayRef<double>(kWideExp) : kExp);
+}
+
 /// e^rest * 2^exponent, rounded once even where it overflows or is subnormal.
 Expr Maths::scaledExp(const Expr &rest, const Expr &exponent) {
-  Expr power = multiplyAdd(rest, multiplyAdd(rest, polynomial(rest, kExp), 1), 1);
+  Expr power = multiplyAdd(rest, multiplyAdd(rest, expTail(rest), 1), 1);
   if (fillsAvx512Register(power))
     return callAvx512("mask.scalef", power.type(),
                       {power, exponent, power, e.typed(-1, e.getI16Type()), kCurrentRounding});
-  // The rounder's own bits are shifted out.
-  auto powerOfTwo = [&](const Expr &bits) { return ((bits + 127) << 23).bitcast(power.element()); };
-  Expr whole = (exponent + kRounder32).bits(), half = whole >> 1;
-  return power * powerOfTwo(half) * powerOfTwo(whole - half);
+  Expr whole = (exponent + rounderFor(rest)).bits(),
+       half = (whole.asUnsigned() >> 1).asUnsigned(false);
+  return power * powerOfTwo(half, rest) * powerOfTwo(whole - half, rest);
+}
+
+Maths::Power Maths::reducePower(const Expr &x) {
+  Expr exponent = multiplyAdd(x, std::numbers::log2e, rounderFor(x)) - rounderFor(x);
+  Expr rough = multiplyAdd(exponent, isWide(x) ? -kWideLn2High : -kLn2High, x);
+  return {multiplyAdd(exponent, isWide(x) ? -kWideLn2Low : -kLn2Low, rough), exponent};
 }
 
 Expr Maths::exp(const Expr &x) {
-  Expr bounded = clamp(x, -104, 89);
-  Expr exponent = multiplyAdd(bounded, std::numbers::log2e, kRounder32) - kRounder32;
-  return scaledExp(multiplyAdd(exponent, -kLn2Low, multiplyAdd(exponent, -kLn2High, bounded)),
-                   exponent);
+  auto [rest, exponent] = reducePower(isWide(x) ? clamp(x, -746, 710) : clamp(x, -104, 89));
+  return scaledExp(rest, exponent);
 }
 
 /// For 0, infinity, NaN and negative numbers, the exponent is their logarithm.
 Maths::Split Maths::split(const Expr &x) {
-  constexpr int kRootOfHalf = 0x3F3504F3;
-  Expr isSubnormal = x < 0x1p-126;
-  Expr bits = select(isSubnormal, x * 0x1p24, x).bits();
-  Expr shift = (bits - kRootOfHalf) >> 23;
-  Expr exponent = select(isSubnormal, shift - 24, shift).toFloat(32);
+  int64_t rootOfHalf = isWide(x) ? 0x3FE6A09E667F3BCD : 0x3F3504F3;
+  int boost = fractionBits(x) + 1;
+  Expr isSubnormal = x < (isWide(x) ? 0x1p-1022 : 0x1p-126);
+  Expr bits = select(isSubnormal, x * std::ldexp(1, boost), x).bits();
+  Expr shift = (bits - rootOfHalf) >> fractionBits(x);
+  Expr exponent = select(isSubnormal, shift - boost, shift).toInt(32).to(x.element());
   Expr special = select(x == 0, -HUGE_VAL, select(x < 0, NAN, x));
-  return {(bits - (shift << 23)).bitcast(x.element()),
+  return {(bits - (shift << fractionBits(x))).bitcast(x.element()),
           select((x > 0) & (x < HUGE_VAL), exponent, special)};
 }
 
@@ -124,8 +160,21 @@ Expr Maths::log(const Expr &x) {
   constexpr double kHigh = 0x1.62ep-1, kLow = std::numbers::ln2 - kHigh;
   auto [mantissa, exponent] = split(x);
   Expr f = mantissa - 1;
-  Expr small = multiplyAdd(f * f, polynomial(f, kLog), exponent * kLow);
-  return multiplyAdd(exponent, kHigh, small + f);
+  if (!isWide(x))
+    return multiplyAdd(exponent, kHigh,
+                       multiplyAdd(f * f, polynomial(f, kLog), exponent * kLow) + f);
+  // ln(1 + f) is 2 atanh(s), and 2s is f - sf.
+  Expr s = f / (f + 2), square = s * s;
+  Expr small = multiplyAdd(s, multiplyAdd(square + square, polynomial(square, kWideAtanh), -f),
+                           exponent * kWideLn2Low);
+  return multiplyAdd(exponent, kWideLn2High, small + f);
+}
+
+/// The second term makes up for the rounding of `1 + x`.
+Expr Maths::log1p(const Expr &x) {
+  Expr sum = x + 1;
+  return select(sum == 1, x,
+                log(sum) - select((sum > 0) & (sum < HUGE_VAL), (sum - 1 - x) / sum, 0));
 }
 
 /// The product of y and log2(x) needs about 33 bits, so that part is in f64.
@@ -185,10 +234,72 @@ Expr Maths::tan(const Expr &x) {
       x, timesSignOf(select((angle.quadrant & 1) != 0, -1 / tangent, tangent), x), piton::tan);
 }
 
+/// asin(size) up to 0.5, and above that asin(sqrt((1 - size) / 2)), which is half of acos(size).
+Expr Maths::asinOfHalf(const Expr &size) {
+  Expr isLarge = size > 0.5, square = select(isLarge, (1 - size) * 0.5, size * size);
+  Expr root = select(isLarge, sqrt(square), size);
+  return multiplyAdd(root * square, polynomial(square, kAsin), root);
+}
+
+Expr Maths::asin(const Expr &x) {
+  Expr angle = asinOfHalf(abs(x));
+  return timesSignOf(select(abs(x) > 0.5, multiplyAdd(angle, -2, std::numbers::pi / 2), angle), x);
+}
+
+Expr Maths::acos(const Expr &x) {
+  Expr angle = asinOfHalf(abs(x)), twice = angle + angle;
+  return select(abs(x) > 0.5, select(x < 0, std::numbers::pi - twice, twice),
+                std::numbers::pi / 2 - timesSignOf(angle, x));
+}
+
+Expr Maths::atan(const Expr &x) {
+  Expr size = abs(x), angle = oddPolynomial(select(size > 1, 1 / size, size), kAtan);
+  return timesSignOf(select(size > 1, std::numbers::pi / 2 - angle, angle), x);
+}
+
+/// e^size / 2, which is finite a little further than e^size.
+Expr Maths::halfExp(const Expr &size) {
+  auto [rest, exponent] = reducePower(select(size > 90, 90, size));
+  return scaledExp(rest, exponent - 1);
+}
+
+Expr Maths::sinh(const Expr &x) {
+  Expr size = abs(x), half = halfExp(size);
+  return timesSignOf(select(size < 1, oddPolynomial(size, kSinh), half - 0.25 / half), x);
+}
+
+Expr Maths::cosh(const Expr &x) {
+  Expr half = halfExp(abs(x));
+  return half + 0.25 / half;
+}
+
+/// With t = e^2x - 1, which is accurate near 0, it is t / (t + 2).
 Expr Maths::tanh(const Expr &x) {
+  Expr size = abs(x + x);
+  auto [rest, exponent] = reducePower(select(size > 40, 40, size));
+  Expr scale = powerOfTwo((exponent + rounderFor(x)).bits(), x);
+  Expr grown = multiplyAdd(scale, multiplyAdd(rest * rest, expTail(rest), rest), scale - 1);
+  return timesSignOf(grown / (grown + 2), x);
+}
+
+/// Beyond this, x² + 1 is x², and the inverse hyperbolic functions are ln(2x).
+static constexpr double kLargeForHyperbolic = 0x1p56;
+
+Expr Maths::asinh(const Expr &x) {
+  Expr size = abs(x), square = size * size, isLarge = size > kLargeForHyperbolic;
+  Expr angle = log1p(select(isLarge, size, size + square / (1 + sqrt(1 + square))));
+  return timesSignOf(select(isLarge, angle + std::numbers::ln2, angle), x);
+}
+
+Expr Maths::acosh(const Expr &x) {
+  Expr above = x - 1, isLarge = x > kLargeForHyperbolic;
+  Expr angle = log1p(select(isLarge, x, above + sqrt(multiplyAdd(above, above, above + above))));
+  return select(x < 1, NAN, select(isLarge, angle + std::numbers::ln2, angle));
+}
+
+Expr Maths::atanh(const Expr &x) {
   Expr size = abs(x);
-  return timesSignOf(
-      select(size < 0.625, oddPolynomial(size, kTanh), 1 - 2 / (exp(size + size) + 1)), x);
+  return timesSignOf(select(size > 1, NAN, log1p((size + size) / (1 - size)) * 0.5), x);
 }
 
 Expr Maths::erf(const Expr &x) {

@@ -1,4 +1,4 @@
-// The maths library: functions of f32 scalars and vectors, as inline code.
+// The maths library: functions of f32 and f64 scalars and vectors, as inline code.
 #pragma once
 
 #include "piton/Codegen/Target.h"
@@ -12,13 +12,24 @@ class Maths {
 public:
   Maths(Emitter &e, const Target &target) : e(e), target(target) {}
 
+  // In f32 and f64.
   Expr exp(const Expr &x);
   Expr log(const Expr &x);
+  Expr log1p(const Expr &x);
+  Expr tanh(const Expr &x);
+  Expr asinh(const Expr &x);
+  Expr acosh(const Expr &x);
+  Expr atanh(const Expr &x);
+  // In f32; for f64 the C library serves, a lane at a time.
   Expr pow(const Expr &x, const Expr &y);
   Expr sin(const Expr &x);
   Expr cos(const Expr &x);
   Expr tan(const Expr &x);
-  Expr tanh(const Expr &x);
+  Expr asin(const Expr &x);
+  Expr acos(const Expr &x);
+  Expr atan(const Expr &x);
+  Expr sinh(const Expr &x);
+  Expr cosh(const Expr &x);
   Expr erf(const Expr &x);
   /// As `piton.saturate`, for f64 too.
   Expr saturate(const Expr &x, double limit);
@@ -33,6 +44,15 @@ private:
     Expr quadrant, rest;
   };
 
+  /// `x` is `exponent * ln(2) + rest`, with a whole exponent and the rest within ln(2) / 2 of 0.
+  struct Power {
+    Expr rest, exponent;
+  };
+
+  Power reducePower(const Expr &x);
+  Expr expTail(const Expr &rest);
+  Expr halfExp(const Expr &size);
+  Expr asinOfHalf(const Expr &size);
   bool fillsAvx512Register(const Expr &x) const;
   Expr callAvx512(StringRef name, Type result, ArrayRef<Expr> arguments);
   Expr multiplyAdd(const Expr &a, const Expr &b, const Expr &c);

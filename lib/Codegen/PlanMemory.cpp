@@ -11,7 +11,8 @@ namespace piton {
 
 using namespace piton;
 
-/// A frame is taken even if its buffers' branches never run, so large buffers stay out of it.
+/// A frame is taken even if its buffers' branches never run, so large buffers stay out of it. The
+/// maker of a confined buffer has weighed that already.
 static constexpr int64_t kMaxFrameBytes = int64_t{16} << 20;
 
 namespace {
@@ -35,8 +36,10 @@ public:
     });
     function.walk([&](AllocOp buffer) {
       int64_t bytes = getConstantIntValue(buffer.getBytes()).value_or(-1);
-      if (bytes >= 0 && bytes <= kMaxFrameBytes)
-        placements.push_back(lifeOf(buffer, std::max<int64_t>(bytes, 1), facts.escapes(buffer)));
+      // Each thread needs its own of what a parallel loop allocates.
+      if (bytes >= 0 && bytes <= limitFor(buffer) && !buffer->getParentOfType<ParallelOp>())
+        placements.push_back(lifeOf(buffer, std::max<int64_t>(bytes, 1),
+                                    !buffer.getConfined() && facts.escapes(buffer)));
     });
     llvm::stable_sort(placements, [](auto &a, auto &b) { return a.first < b.first; });
     for (Placement &placement : placements)
@@ -48,6 +51,10 @@ public:
   int64_t frameBytes = 0;
 
 private:
+  static int64_t limitFor(AllocOp buffer) {
+    return buffer.getConfined() ? 2 * abi::kMaxBufferBytes : kMaxFrameBytes;
+  }
+
   Placement lifeOf(AllocOp buffer, int64_t bytes, bool escapes) {
     Block *block = buffer->getBlock();
     Placement life{buffer, (bytes + abi::kBufferAlignment - 1) & -abi::kBufferAlignment,
@@ -55,7 +62,10 @@ private:
     SmallVector<Operation *> users(buffer->getUsers());
     if (escapes)
       users = {buffer, &block->back()};
-    for (Operation *user : users) {
+    for (size_t next = 0; next < users.size(); ++next) {
+      Operation *user = users[next];
+      if (isa<AdvanceOp>(user))
+        llvm::append_range(users, user->getUsers());
       auto [first, last] = spans[block->findAncestorOpInBlock(*user)];
       life.first = std::min(life.first, first);
       life.last = std::max(life.last, last);
@@ -70,7 +80,7 @@ private:
     auto *next = inUse.begin();
     for (; next != inUse.end() && (*next)->offset < offset + placement.bytes; ++next)
       offset = (*next)->offset + (*next)->bytes;
-    if (offset + placement.bytes > kMaxFrameBytes)
+    if (offset + placement.bytes > limitFor(placement.buffer))
       return;
     placement.offset = offset;
     inUse.insert(next, &placement);
@@ -136,17 +146,19 @@ void takeFromArena(Block *block) {
 }
 
 struct PlanMemory : piton::impl::PlanMemoryPassBase<PlanMemory> {
-  void runOnOperation() override {
-    MemoryFacts facts(getOperation());
-    for (auto function : getOperation().getOps<func::FuncOp>()) {
-      if (!function.getBody().hasOneBlock())
-        continue;
-      FramePlan plan(function, facts);
-      shareScratch(function, plan);
-      packIntoFrame(function, plan);
-    }
-    getOperation().walk(takeFromArena);
-  }
+  void runOnOperation() override { planMemory(getOperation()); }
 };
 
 } // namespace
+
+void piton::planMemory(ModuleOp module) {
+  MemoryFacts facts(module);
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (!function.getBody().hasOneBlock())
+      continue;
+    FramePlan plan(function, facts);
+    shareScratch(function, plan);
+    packIntoFrame(function, plan);
+  }
+  module.walk(takeFromArena);
+}

@@ -100,8 +100,9 @@ struct SplitFunctions : piton::impl::SplitFunctionsPassBase<SplitFunctions> {
     // A kernel's buffers live as long as their region, so their ops must stay in it.
     WalkResult early = module.walk([](Operation *op) {
       auto buffer = dyn_cast<AllocOp>(op);
-      bool isEarly =
-          op->getName().getDialectNamespace() == "lt" || (buffer && !buffer.getScratch());
+      bool isEarly = op->getName().getDialectNamespace() == "lt" || isa<ParallelOp, LaunchOp>(op) ||
+                     llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
+                     (buffer && !buffer.getScratch());
       return isEarly ? WalkResult::interrupt() : WalkResult::advance();
     });
     if (early.wasInterrupted())

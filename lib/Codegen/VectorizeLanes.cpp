@@ -26,6 +26,11 @@ static int64_t chooseWidth(LanesOp loop, const Target &target) {
     if (auto access = dyn_cast<LaneAccess>(op)) {
       widest = std::max(widest, access.getLaneBits());
       hasBits |= access.getLaneBits() == 1;
+    } else if (isa<MemoryAccess>(op)) {
+      Type moved = isa<LoadOp>(op) ? op.getResult(0).getType() : op.getOperand(0).getType();
+      widest = std::max({widest, moved.getIntOrFloatBitWidth(), 32U});
+    } else if (isa<LaneIndexOp>(op)) {
+      widest = std::max(widest, 32U);
     } else if (!isa<arith::BitcastOp>(op) &&
                llvm::any_of(op.getOperandTypes(), llvm::IsaPred<FloatType>)) {
       widest = std::max(widest, target.hasMaskRegisters ? 32U : 16U);
@@ -166,6 +171,8 @@ private:
       return emitActive({get(active.getLow()), get(active.getHigh())}, first);
     if (auto access = dyn_cast<LaneAccess>(op))
       return emitAccess(access, first, maskOf(access.getMask(), inRange));
+    if (auto load = dyn_cast<LoadOp>(op); load && strideOf(load) != 0)
+      return emitStridedLoad(load, first, inRange);
     if (auto load = dyn_cast<LoadOp>(op))
       return e.load(vectorOf(load.getType()), addressOf(load), maskOf(load.getMask(), inRange),
                     indicesOf(load.getIndex()));
@@ -193,6 +200,44 @@ private:
 
   Expr indicesOf(Value index) {
     return index ? lanesOf(index) : e.typed(0, vectorOf(e.getI32Type()));
+  }
+
+  /// The elements from one lane of a gather to the next, if shuffles do better; otherwise 0.
+  int64_t strideOf(LoadOp load) const {
+    constexpr int64_t kLongest = 4;
+    auto index = load.getIndex() ? load.getIndex().getDefiningOp<arith::MulIOp>() : nullptr;
+    if (width == 1 || load.getMask() || !index || !index.getLhs().getDefiningOp<LaneIndexOp>())
+      return 0;
+    int64_t step = getConstantIntValue(index.getRhs()).value_or(0),
+            bytes = load.getType().getIntOrFloatBitWidth() / 8;
+    return step % bytes == 0 && step >= -bytes && step <= kLongest * bytes ? step / bytes : 0;
+  }
+
+  /// It reads the gaps between the lanes' elements too, but nothing beyond the first and the last.
+  Expr emitStridedLoad(LoadOp load, const Expr &first, const Expr &inRange) {
+    int64_t stride = strideOf(load), bytes = load.getType().getIntOrFloatBitWidth() / 8;
+    Type type = vectorOf(load.getType());
+    Address at = addressOf(load) + first * (stride * bytes);
+    auto mirror = [&](const Expr &lanes) {
+      return lanes.isVector()
+                 ? e.shuffle(lanes, lanes, width, [&](int64_t lane) { return width - 1 - lane; })
+                 : lanes;
+    };
+    if (stride < 0)
+      return mirror(e.load(type, at + (1 - width) * bytes, mirror(inRange)));
+    Expr span = ((inRange.isTrue() ? width : get(loop.getCount()) - first) - 1) * stride + 1;
+    int64_t lastStart = (width - 1) * (stride - 1);
+    Exprs pieces;
+    for (int64_t piece : llvm::seq<int64_t>(llvm::PowerOf2Ceil(stride))) {
+      int64_t start = std::min(piece * width, lastStart);
+      pieces.push_back(e.load(type, at + start * bytes, e.prefixMask(span - start, width)));
+    }
+    Expr all = e.concat(pieces);
+    return e.shuffle(all, all, width, [&](int64_t lane) {
+      return lane * stride < lastStart
+                 ? lane * stride
+                 : lane * stride - lastStart + (std::ssize(pieces) - 1) * width;
+    });
   }
 
   Expr emitActive(const MaskBits &mask, const Expr &first) {

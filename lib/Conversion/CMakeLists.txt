@@ -10,6 +10,22 @@ piton_library(PitonConversion LINKS PitonCodegen PitonLTDialect SOURCES
   LTToPiton/Sort.cpp
   LTToPiton/UpstreamOps.cpp
   LTToPiton/Views.cpp
+  LinalgToPiton/Formula.cpp
+  LinalgToPiton/Fusion.cpp
+  LinalgToPiton/Kernel.cpp
+  LinalgToPiton/LinalgToPiton.cpp
+  LinalgToPiton/Loops.cpp
+  LinalgToPiton/Maps.cpp
+  LinalgToPiton/Nest.cpp
+  LinalgToPiton/Polynomial.cpp
+  LinalgToPiton/Products.cpp
+  LinalgToPiton/Reductions.cpp
+  LinalgToPiton/RuntimeOps.cpp
+  LinalgToPiton/Storage.cpp
+  NDToCore/Decompose.cpp
+  NDToCore/Differentiate.cpp
+  NDToCore/Tape.cpp
+  NDToLinalg/NDToLinalg.cpp
   PitonToLLVM/EntryPoints.cpp
   PitonToLLVM/LowerPitonOps.cpp
   PitonToLLVM/PitonToLLVM.cpp)

@@ -16,3 +16,23 @@ piton_library(PitonLTDialect LINKS PitonDialect PitonRuntime SOURCES
   LT/IR/Verifier.cpp
   LT/Transforms/ResolveQueues.cpp
   LT/Transforms/WarnCapacity.cpp)
+
+piton_library(PitonNDDialect LINKS PitonDialect SOURCES
+  ND/IR/Arithmetic.cpp
+  ND/IR/ArrayOps.cpp
+  ND/IR/ControlFlow.cpp
+  ND/IR/CoreOps.cpp
+  ND/IR/ElementwiseOps.cpp
+  ND/IR/Expansion.cpp
+  ND/IR/Graph.cpp
+  ND/IR/Host.cpp
+  ND/IR/Indexing.cpp
+  ND/IR/Library.cpp
+  ND/IR/LinearAlgebra.cpp
+  ND/IR/MathOps.cpp
+  ND/IR/NDDialect.cpp
+  ND/IR/Pooling.cpp
+  ND/IR/ProgramOps.cpp
+  ND/IR/Rules.cpp
+  ND/IR/Signature.cpp
+  ND/IR/StructuredOps.cpp)

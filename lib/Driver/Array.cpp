@@ -1,6 +1,8 @@
 // Arrays on the host: their memory, and the types that they may stand for.
 
 #include "piton/Driver/Array.h"
+#include "piton/Dialect/ND/IR/NDDialect.h"
+#include "piton/Runtime/Format.h"
 
 #include "llvm/Support/Process.h"
 
@@ -23,7 +25,39 @@ std::string Array::typeName() const { return nameOf(element, shape); }
 std::string Array::elementName() const { return nameOf(element, {}); }
 
 int64_t Array::bytesOf(Type element) {
-  return element.isIndex() ? 8 : llvm::divideCeil(element.getIntOrFloatBitWidth(), 8);
+  if (auto complex = dyn_cast<ComplexType>(element))
+    return 2 * bytesOf(complex.getElementType());
+  return element.isIntOrFloat() ? llvm::divideCeil(element.getIntOrFloatBitWidth(), 8) : 8;
+}
+
+bool Array::holdsStrings() const { return isa<nd::StringType>(element); }
+
+StringRef Array::stringAt(int64_t position) const {
+  return runtime::viewOf(*reinterpret_cast<const abi::String *const *>(at(position)));
+}
+
+void Array::setString(int64_t position, StringRef text) {
+  if (!strings)
+    strings = std::make_shared<llvm::BumpPtrAllocator>();
+  *reinterpret_cast<const abi::String **>(at(position)) =
+      new (*strings) abi::String{text.copy(*strings).data(), std::ssize(text)};
+}
+
+Array Array::adopt(Type element, ArrayRef<int64_t> shape, std::shared_ptr<std::byte> data) {
+  Array array;
+  array.element = element;
+  array.shape.assign(shape.begin(), shape.end());
+  array.data = std::move(data);
+  return array;
+}
+
+llvm::Expected<Array> Array::copyOf(Type element, ArrayRef<int64_t> shape, const void *data) {
+  llvm::Expected<Array> copy = zeros(element, shape);
+  if (copy)
+    std::copy_n(static_cast<const std::byte *>(data), copy->bytes(), copy->at(0));
+  for (int64_t position : llvm::seq(copy && copy->holdsStrings() ? copy->size() : 0))
+    copy->setString(position, copy->stringAt(position));
+  return copy;
 }
 
 /// Zeroed pages, which take no memory until they are written.
@@ -42,13 +76,11 @@ llvm::Expected<Array> Array::zeros(Type element, ArrayRef<int64_t> shape) {
   for (int64_t size : shape)
     bound = llvm::SaturatingMultiply<uint64_t>(bound, std::max<int64_t>(size, 1));
   uint64_t memory = uint64_t{llvm::sys::Process::getPageSizeEstimate()} * sysconf(_SC_PHYS_PAGES);
-  if (bound > memory)
+  if (bound > (llvm::is_contained(shape, 0) ? 16 * nd::kMaxElements : memory))
     return makeError(
         "an array of type {0} is too large: the limit is this machine's memory, {1} MiB",
         nameOf(element, shape), memory >> 20);
-  Array array;
-  array.element = element;
-  array.shape.assign(shape.begin(), shape.end());
+  Array array = adopt(element, shape, nullptr);
   array.data = mapPages(std::max<int64_t>(array.bytes(), 1));
   if (!array.data)
     return makeError("out of memory for an array of type {0} ({1} MiB)", array.typeName(),
@@ -84,11 +116,11 @@ llvm::Expected<Array> Array::roundedToBf16() const {
 }
 
 llvm::Expected<Array> Array::adaptedTo(Type type) const {
-  auto memref = dyn_cast<MemRefType>(type);
-  Type wanted = memref ? memref.getElementType() : type;
-  ArrayRef<int64_t> wantedShape = memref ? memref.getShape() : ArrayRef<int64_t>();
+  auto shaped = dyn_cast<ShapedType>(type);
+  Type wanted = shaped ? shaped.getElementType() : type;
+  ArrayRef<int64_t> wantedShape = shaped ? shaped.getShape() : ArrayRef<int64_t>();
   Array result = *this;
-  if (wantedShape.size() == 1)
+  if (wantedShape.size() == 1 && isa<MemRefType>(type))
     result.shape = {size()};
   auto isWord = [](Type scalar) { return scalar.isIndex() || scalar.isSignlessInteger(64); };
   bool roundsToBf16 = wanted.isBF16() && element.isF32();

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <complex>
 
 using namespace piton;
 
@@ -77,6 +78,24 @@ static long double numberAt(const Array &array, StringRef type, int64_t position
   return llvm::SignExtend64(bits, 8 * bytes);
 }
 
+using Number = std::complex<long double>;
+
+/// Strings stand infinitely far apart, unless they are equal.
+static std::pair<Number, Number> pairAt(const Array &a, const Array &b, StringRef type,
+                                        int64_t position) {
+  if (a.holdsStrings())
+    return {a.stringAt(position) == b.stringAt(position) ? 0 : HUGE_VALL, 0};
+  if (!type.consume_front("complex<"))
+    return {numberAt(a, type, position), numberAt(b, type, position)};
+  auto complexAt = [&, part = type.drop_back()](const Array &array) {
+    return Number(*runtime::loadFloat(part, array.at(position)),
+                  *runtime::loadFloat(part, array.at(position) + runtime::elementBytes(part)));
+  };
+  return {complexAt(a), complexAt(b)};
+}
+
+static bool isNan(Number number) { return std::isnan(number.real()) || std::isnan(number.imag()); }
+
 static std::string indicesOf(int64_t position, ArrayRef<int64_t> shape) {
   SmallVector<int64_t> indices(shape.size());
   for (size_t dimension = shape.size(); dimension-- > 0; position /= shape[dimension])
@@ -99,9 +118,9 @@ std::optional<std::string> piton::describeMismatch(const Array &got, const Array
   int64_t differing = 0, worst = 0;
   long double worstError = -1;
   for (int64_t position = 0; position < got.size(); ++position) {
-    long double a = numberAt(got, type, position), b = numberAt(wanted, type, position);
-    long double error = std::isnan(a - b) ? HUGE_VALL : std::abs(a - b);
-    if (a == b || (std::isnan(a) && std::isnan(b)) ||
+    auto [a, b] = pairAt(got, wanted, type, position);
+    long double error = isNan(a - b) ? HUGE_VALL : std::abs(a - b);
+    if (a == b || (isNan(a) && isNan(b)) ||
         (std::isfinite(error) && error <= tolerance.absolute + tolerance.relative * std::abs(b)))
       continue;
     if (differing++ < kShown)

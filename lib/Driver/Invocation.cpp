@@ -1,6 +1,7 @@
 // A compiled entry point, bound to arrays.
 
 #include "piton/Driver/Invocation.h"
+#include "piton/Dialect/ND/IR/NDDialect.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,8 +10,11 @@
 
 using namespace piton;
 
-llvm::Expected<EntryPoint> piton::chooseEntryPoint(ModuleOp module, StringRef name) {
+llvm::Expected<EntryPoint> piton::chooseEntryPoint(ModuleOp module, StringRef name,
+                                                   StringRef except) {
   SmallVector<EntryPoint> entries = findEntryPoints(module);
+  llvm::erase_if(entries,
+                 [&](const EntryPoint &entry) { return name.empty() && entry.name == except; });
   name.consume_front("@");
   StringRef wanted =
       name.empty() ? (entries.size() == 1 ? StringRef(entries[0].name) : "main") : name;
@@ -33,7 +37,7 @@ llvm::Expected<EntryPoint> piton::chooseEntryPoint(ModuleOp module, StringRef na
   for (Type type : llvm::concat<const Type>(found->type.getInputs(), found->type.getResults()))
     if (!isHostType(type))
       return makeError("cannot run '{0}': it takes or returns {1}, but an entry function has only "
-                       "memrefs and signless scalars",
+                       "dense tensors, memrefs and signless scalars",
                        wanted, type);
   return *found;
 }
@@ -82,13 +86,13 @@ llvm::Error Invocation::moveToEndsOfPages() {
 }
 
 static size_t slotCount(Type type) {
-  return 1 + (isa<MemRefType>(type) ? cast<MemRefType>(type).getRank() : 0);
+  return 1 + (isa<ShapedType>(type) ? cast<ShapedType>(type).getRank() : 0);
 }
 
 void Invocation::fillSlots() {
   slots.clear();
   for (auto [argument, type] : llvm::zip_equal(arguments, entry.type.getInputs())) {
-    if (isa<MemRefType>(type))
+    if (isa<ShapedType>(type))
       slots.push_back(std::bit_cast<int64_t>(argument.at(0)));
     else
       std::memcpy(&slots.emplace_back(0), argument.at(0), argument.bytes());
@@ -110,12 +114,17 @@ llvm::Expected<SmallVector<Array, 0>> Invocation::outputs() const {
   SmallVector<Array, 0> arrays;
   const int64_t *slot = slots.begin() + firstResultSlot;
   for (Type type : entry.type.getResults()) {
-    llvm::Expected<Array> result =
-        Array::zeros(getElementTypeOrSelf(type), {slot + 1, slotCount(type) - 1});
+    Type element = getElementTypeOrSelf(type);
+    ArrayRef<int64_t> shape(slot + 1, slotCount(type) - 1);
+    auto *data =
+        std::bit_cast<void *>(isa<ShapedType>(type) ? *slot : std::bit_cast<int64_t>(slot));
+    // Strings belong to the launch, which will reuse them.
+    std::shared_ptr<std::byte> taken =
+        isa<nd::StringType>(element) ? nullptr : launcher->takeResult(data);
+    llvm::Expected<Array> result = taken ? Array::adopt(element, shape, std::move(taken))
+                                         : Array::copyOf(element, shape, data);
     if (!result)
       return result.takeError();
-    std::memcpy(result->at(0), isa<MemRefType>(type) ? std::bit_cast<const int64_t *>(*slot) : slot,
-                result->bytes());
     arrays.push_back(std::move(*result));
     slot += slotCount(type);
   }

@@ -1,5 +1,6 @@
 // Values on the command line, such as `2x2xf32=1,2,3,4`.
 
+#include "piton/Dialect/ND/IR/NDDialect.h"
 #include "piton/Driver/Array.h"
 
 #include "mlir/IR/Builders.h"
@@ -14,6 +15,8 @@
 using namespace piton;
 
 static Type parseElementType(StringRef name, Builder builder) {
+  if (name == "string" || name == "!nd.string")
+    return nd::StringType::get(builder.getContext());
   bool isUnsigned = name.starts_with("ui");
   StringRef digits = name.drop_front(isUnsigned ? 1 : 0);
   unsigned width = 0;
@@ -25,6 +28,8 @@ static Type parseElementType(StringRef name, Builder builder) {
       .Case("bf16", builder.getBF16Type())
       .Case("f32", builder.getF32Type())
       .Case("f64", builder.getF64Type())
+      .Case("complex<f32>", ComplexType::get(builder.getF32Type()))
+      .Case("complex<f64>", ComplexType::get(builder.getF64Type()))
       .Case("index", builder.getIndexType())
       .Default({});
 }
@@ -65,8 +70,43 @@ static llvm::Expected<uint64_t> parseInteger(StringRef word, Type type) {
   return isNegative ? -magnitude : magnitude;
 }
 
+/// Such as `1`, `2j` or `1e3-2j`.
+static llvm::Error parseComplex(StringRef word, FloatType part, std::byte *to) {
+  std::array<StringRef, 2> parts = {word, "0"};
+  if (word.consume_back("j")) {
+    size_t sign = word.find_last_of("+-");
+    if (sign != StringRef::npos && sign > 0 && llvm::toLower(word[sign - 1]) == 'e')
+      sign = word.find_last_of("+-", sign);
+    sign = sign == StringRef::npos ? 0 : sign;
+    parts = {sign == 0 ? "0" : word.take_front(sign), word.drop_front(sign)};
+  }
+  for (StringRef text : parts) {
+    llvm::Expected<uint64_t> bits = parseFloat(text, part);
+    if (!bits)
+      return bits.takeError();
+    to = std::copy_n(reinterpret_cast<const std::byte *>(&*bits), Array::bytesOf(part), to);
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Error parseElement(StringRef word, Array &array, int64_t position) {
+  if (array.holdsStrings())
+    return array.setString(position, word), llvm::Error::success();
+  if (auto complex = dyn_cast<ComplexType>(array.element))
+    return parseComplex(word, cast<FloatType>(complex.getElementType()), array.at(position));
+  auto real = dyn_cast<FloatType>(array.element);
+  llvm::Expected<uint64_t> bits = real ? parseFloat(word, real) : parseInteger(word, array.element);
+  if (bits)
+    std::memcpy(array.at(position), &*bits, Array::bytesOf(array.element));
+  return bits.takeError();
+}
+
 /// Standard normal floats, or integers of at most 100 in size. The same on every platform.
-static void fillRandomly(const Array &array, uint64_t seed) {
+static void fillRandomly(Array array, uint64_t seed) {
+  if (auto complex = dyn_cast<ComplexType>(array.element)) {
+    array.element = complex.getElementType();
+    array.shape.push_back(2);
+  }
   std::mt19937_64 engine(seed);
   auto uniform = [&] { return (static_cast<double>(engine() >> 11) + 0.5) * 0x1p-53; };
   auto real = dyn_cast<FloatType>(array.element);
@@ -116,31 +156,29 @@ static llvm::Expected<Array> parseLiteral(StringRef typeText, StringRef numbers,
   llvm::Expected<Array> array = Array::zeros(element, shape);
   if (!array)
     return array;
-  if (numbers.trim() == "random") {
+  if (numbers.trim() == "random" && !array->holdsStrings()) {
     fillRandomly(*array, seed);
     return array;
   }
 
-  llvm::Expected<SmallVector<StringRef>> words = splitNumbers(numbers);
+  llvm::Expected<SmallVector<StringRef>> words =
+      array->holdsStrings() ? SmallVector<StringRef>(llvm::split(numbers, ','))
+                            : splitNumbers(numbers);
   if (!words)
     return words.takeError();
   if (words->size() != 1 && std::ssize(*words) != array->size())
     return makeError(
         "{0} has {1} elements, but {2} numbers are given; give one for each, or one for all",
         typeText, array->size(), words->size());
-  int64_t width = Array::bytesOf(element);
-  for (auto [position, word] : llvm::enumerate(*words)) {
-    llvm::Expected<uint64_t> bits = isa<FloatType>(element)
-                                        ? parseFloat(word, cast<FloatType>(element))
-                                        : parseInteger(word, element);
-    if (!bits)
-      return bits.takeError();
-    // Zeros are there already.
-    int64_t copies = words->size() == 1 ? array->size() : 1;
-    for (std::byte *to = array->at(static_cast<int64_t>(position)); *bits != 0 && copies > 0;
-         --copies, to += width)
-      std::memcpy(to, &*bits, width);
-  }
+  // An empty array has room for one element too.
+  for (auto [position, word] : llvm::enumerate(*words))
+    if (llvm::Error error = parseElement(word, *array, static_cast<int64_t>(position)))
+      return error;
+  // Zeros are there already.
+  ArrayRef<std::byte> first(array->at(0), array->at(1));
+  if (words->size() == 1 && llvm::count(first, std::byte{0}) != std::ssize(first))
+    for (std::byte *to = array->at(1), *end = array->at(array->size()); to < end;)
+      to = llvm::copy(first, to);
   return array;
 }
 

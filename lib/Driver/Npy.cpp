@@ -1,8 +1,10 @@
 // NumPy's .npy format.
 
+#include "piton/Dialect/ND/IR/NDDialect.h"
 #include "piton/Driver/Array.h"
 
 #include "mlir/IR/Builders.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InterleavedRange.h"
@@ -81,12 +83,49 @@ private:
 
 } // namespace
 
+/// The bytes of one of NumPy's fixed-width strings, or nothing for another type.
+static std::optional<int64_t> stringWidth(StringRef descr) {
+  StringRef code = descr.ltrim("<>|=");
+  uint32_t letters = 0;
+  if ((!code.starts_with("S") && !code.starts_with("U")) ||
+      code.drop_front().getAsInteger(10, letters))
+    return std::nullopt;
+  return int64_t{letters} * (code[0] == 'U' ? 4 : 1);
+}
+
+/// From fields of `width` bytes, padded with zeros. Those of `U` are UTF-32, and become UTF-8.
+static llvm::Expected<Array> decodeStrings(const Array &fields, int64_t width, StringRef descr,
+                                           Type element) {
+  llvm::Expected<Array> array = Array::zeros(element, ArrayRef(fields.shape).drop_back());
+  for (int64_t position : llvm::seq(array && width > 0 ? array->size() : 0)) {
+    std::string text(reinterpret_cast<const char *>(fields.at(position * width)), width);
+    if (descr.contains('U')) {
+      std::string wide = std::exchange(text, "");
+      for (int64_t at = 0; at < width; at += 4) {
+        std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> letter = {};
+        char *end = letter.data();
+        auto order = descr.starts_with(">") ? llvm::endianness::big : llvm::endianness::little;
+        if (!llvm::ConvertCodePointToUTF8(llvm::support::endian::read32(wide.data() + at, order),
+                                          end))
+          return makeError("has a string at position {0} that is not Unicode", position);
+        text.append(letter.data(), end);
+      }
+    }
+    array->setString(position, StringRef(text).rtrim('\0'));
+  }
+  return array;
+}
+
 static Type elementTypeOf(StringRef descr, MLIRContext *context) {
   Builder builder(context);
   StringRef code = descr.ltrim("<>|=");
   unsigned bytes = 0;
   if (code == "b1" || code == "?")
     return builder.getI1Type();
+  if (stringWidth(descr))
+    return nd::StringType::get(context);
+  if (code == "c8" || code == "c16")
+    return ComplexType::get(code == "c8" ? builder.getF32Type() : builder.getF64Type());
   if (code.empty() || code.drop_front().getAsInteger(10, bytes) ||
       !llvm::is_contained({1U, 2U, 4U, 8U}, bytes))
     return {};
@@ -109,6 +148,8 @@ static llvm::Expected<Array> inCOrder(const Array &fortran) {
       rest /= size;
     }
     std::memcpy(result->at(to), fortran.at(from), Array::bytesOf(fortran.element));
+    if (fortran.holdsStrings())
+      result->setString(to, fortran.stringAt(from));
   }
   return result;
 }
@@ -158,7 +199,7 @@ static llvm::Expected<Array> readFrom(std::FILE *file, MLIRContext *context) {
   Type element = elementTypeOf(header.descr, context);
   if (!element && !header.descr.empty())
     return makeError(
-        "holds elements of '{0}'; convert them to bool, integers or floats with astype",
+        "holds elements of '{0}'; convert them to bool, numbers or strings with astype",
         header.descr.take_front(40));
   if (!isParsed || !element || !header.shape || !header.isFortranOrder)
     return makeError(
@@ -166,7 +207,8 @@ static llvm::Expected<Array> readFrom(std::FILE *file, MLIRContext *context) {
         Array::kMaxRank);
 
   // Compared before any memory is taken on the header's word.
-  int64_t width = Array::bytesOf(element);
+  std::optional<int64_t> letters = stringWidth(header.descr);
+  int64_t width = letters.value_or(Array::bytesOf(element));
   uint64_t promised = width;
   for (int64_t size : *header.shape)
     promised = llvm::SaturatingMultiply<uint64_t>(promised, size);
@@ -175,20 +217,26 @@ static llvm::Expected<Array> readFrom(std::FILE *file, MLIRContext *context) {
     if (uint64_t present = status.getSize() - std::ftell(file); present != promised)
       return sizeMismatch(header.descr, *header.shape, Twine(present), present < promised);
 
-  llvm::Expected<Array> array = Array::zeros(element, *header.shape);
+  SmallVector<int64_t> shape = *header.shape;
+  shape.append(letters ? 1 : 0, width);
+  llvm::Expected<Array> array =
+      Array::zeros(letters ? IntegerType::get(context, 8) : element, shape);
   if (!array)
     return makeError("cannot be loaded: {0}", llvm::toString(array.takeError()));
   if (size_t present = std::fread(array->at(0), 1, promised, file); present != promised)
     return sizeMismatch(header.descr, *header.shape, Twine(present), true);
-  bool isBigEndian = header.descr.starts_with(">"), isBool = element.isInteger(1);
-  for (int64_t position = 0, size = array->size(); (isBigEndian || isBool) && position < size;
-       ++position) {
-    std::byte *first = array->at(position);
-    std::reverse(first, first + width);
+  bool isBigEndian = header.descr.starts_with(">") && !letters, isBool = element.isInteger(1);
+  int64_t part = isa<ComplexType>(element) ? width / 2 : width;
+  for (std::byte *first = array->at(0); (isBigEndian || isBool) && first < array->at(0) + promised;
+       first += part) {
+    std::reverse(first, first + part);
     if (isBool)
       *first = std::min(*first, std::byte{1});
   }
-  return *header.isFortranOrder && array->shape.size() > 1 ? inCOrder(*array) : std::move(array);
+  if (letters)
+    array = decodeStrings(*array, width, header.descr, element);
+  return array && *header.isFortranOrder && array->shape.size() > 1 ? inCOrder(*array)
+                                                                    : std::move(array);
 }
 
 llvm::Expected<Array> piton::readNpy(StringRef path, MLIRContext *context) {
@@ -200,7 +248,19 @@ llvm::Expected<Array> piton::readNpy(StringRef path, MLIRContext *context) {
   return array ? std::move(array) : makeError("'{0}' {1}", path, llvm::toString(array.takeError()));
 }
 
-static std::string descrOf(Type element) {
+static size_t longestString(const Array &array) {
+  size_t longest = 1;
+  for (int64_t position : llvm::seq(array.size()))
+    longest = std::max(longest, array.stringAt(position).size());
+  return longest;
+}
+
+static std::string descrOf(const Array &array) {
+  Type element = array.element;
+  if (array.holdsStrings())
+    return "|S" + std::to_string(longestString(array));
+  if (isa<ComplexType>(element))
+    return "<c" + std::to_string(Array::bytesOf(element));
   if (element.isInteger(1))
     return "|b1";
   int64_t bytes = element.isBF16() ? 4 : Array::bytesOf(element);
@@ -210,15 +270,21 @@ static std::string descrOf(Type element) {
 }
 
 void piton::writeNpy(const Array &array, raw_ostream &out) {
-  std::string header =
-      "{'descr': '" + descrOf(array.element) + "', 'fortran_order': False, 'shape': (" +
-      llvm::interleaved(array.shape).str() + (array.shape.size() == 1 ? ",), }" : "), }");
+  std::string header = "{'descr': '" + descrOf(array) + "', 'fortran_order': False, 'shape': (" +
+                       llvm::interleaved(array.shape).str() +
+                       (array.shape.size() == 1 ? ",), }" : "), }");
   constexpr size_t kPreambleBytes = kMagic.size() + 4;
   header.resize(llvm::alignTo(kPreambleBytes + header.size() + 1, 64) - kPreambleBytes - 1, ' ');
   header += '\n';
   out << kMagic << '\1' << '\0' << static_cast<char>(header.size() & 255)
       << static_cast<char>(header.size() >> 8) << header;
 
+  if (array.holdsStrings()) {
+    size_t width = longestString(array);
+    for (int64_t position : llvm::seq(array.size()))
+      (out << array.stringAt(position)).write_zeros(width - array.stringAt(position).size());
+    return;
+  }
   const auto *bytes = reinterpret_cast<const char *>(array.at(0));
   if (!array.element.isBF16()) {
     out.write(bytes, array.bytes());

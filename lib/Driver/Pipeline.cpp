@@ -5,6 +5,7 @@
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/LT/IR/LTDialect.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
+#include "piton/Dialect/ND/IR/NDDialect.h"
 
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/InitAllDialects.h"
@@ -17,6 +18,13 @@ using namespace piton;
 static void cleanUp(OpPassManager &passes) {
   passes.addPass(createCanonicalizerPass());
   passes.addPass(createCSEPass());
+}
+
+static void lowerTensors(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addPass(createDecomposeNDPass({.plain = !options.optimize}));
+  passes.addPass(createConvertNDToLinalgPass());
+  passes.addPass(
+      createConvertLinalgToPitonPass({.plain = !options.optimize, .remarks = options.remarks}));
 }
 
 static void lowerKernels(OpPassManager &passes, const PipelineOptions &options) {
@@ -47,6 +55,7 @@ static void generateCode(OpPassManager &passes, const PipelineOptions &options) 
   passes.addPass(createExpandMathPass());
   if (options.optimize)
     cleanUp(passes);
+  passes.addPass(createOutlineTasksPass());
   passes.addPass(createSplitFunctionsPass());
   passes.addPass(createConvertPitonToLLVMPass());
   passes.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
@@ -55,15 +64,17 @@ static void generateCode(OpPassManager &passes, const PipelineOptions &options) 
 void piton::buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options) {
   passes.addPass(createSetTargetPass({options.cpu}));
   passes.addPass(createGuardProgramPass());
-  lowerKernels(passes, options);
-  if (options.optimize)
+  lowerTensors(passes, options);
+  if (options.hasKernels || options.watch)
+    lowerKernels(passes, options);
+  if (options.hasKernels && options.optimize)
     optimizeLoops(passes, options);
   generateCode(passes, options);
 }
 
 void piton::registerDialects(DialectRegistry &registry) {
   registerAllDialects(registry);
-  registry.insert<PitonDialect, lt::LtDialect>();
+  registry.insert<PitonDialect, lt::LtDialect, nd::NdDialect>();
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
   // A misspelt `piton.out` is caught only if its dialect is loaded.

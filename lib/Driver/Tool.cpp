@@ -1,7 +1,9 @@
 // What the command-line tools share.
 
 #include "piton/Driver/Tool.h"
+#include "piton/Conversion/Passes.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
+#include "piton/Dialect/ND/IR/NDDialect.h"
 #include "piton/Driver/Source.h"
 
 #include "mlir/IR/AsmState.h"
@@ -143,6 +145,8 @@ Compilation::Compilation(const CompileFlags &flags)
     : flags(flags), context(allDialects(), MLIRContext::Threading::DISABLED),
       diagnostics(sources, &context), timer(std::in_place) {
   context.printOpOnDiagnostic(false);
+  // An input may hold strings, whatever the program does.
+  context.loadDialect<nd::NdDialect>();
   applyDefaultTimingManagerCLOptions(*timer);
   timing = timer->getRootScope();
 }
@@ -177,6 +181,7 @@ std::unique_ptr<LlvmProgram> Compilation::compile(bool watch) {
     return nullptr;
   passes.enableTiming(timing);
   passes.addPass(lt::createWarnCapacityPass());
-  buildCpuPipeline(passes, {optimize, watch, flags.remarks, flags.cpu});
+  bool hasKernels = !usesTensors(*module) || context.getLoadedDialect("lt");
+  buildCpuPipeline(passes, {optimize, watch, flags.remarks, flags.cpu, hasKernels});
   return failed(passes.run(*module)) ? nullptr : LlvmProgram::translate(*module, optimize, timing);
 }

@@ -9,6 +9,10 @@
 
 namespace piton::runtime {
 
+/// Aligned to `abi::kBufferAlignment`, in huge pages if it is large; null if it cannot be had. It
+/// is freed with `std::free`.
+std::byte *allocatePages(int64_t bytes);
+
 class Arena {
 public:
   static constexpr int64_t kMaxBytes = int64_t{4} << 30;

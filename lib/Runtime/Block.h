@@ -3,6 +3,7 @@
 
 #include "Arena.h"
 #include "Fiber.h"
+#include "Heap.h"
 #include "ThreadPool.h"
 #include "piton/Runtime/Launcher.h"
 
@@ -40,6 +41,9 @@ struct Block {
   Site waitingAt;
   /// Whether it has neither returned nor reached a `sync_all`.
   bool isRunnable = false;
+
+  /// Only in helpers: the next item of this one's part of a loop.
+  alignas(64) std::atomic<int64_t> nextItem = 0;
 };
 
 struct Launch {
@@ -49,7 +53,7 @@ struct Launch {
   abi::Entry entry = nullptr;
   int64_t *slots = nullptr;
   LaunchOptions options;
-  ThreadPool pool;
+  std::shared_ptr<ThreadPool> pool = std::make_shared<ThreadPool>();
   /// One for each thread; or, in a launch that synchronizes, for each block.
   std::vector<std::unique_ptr<Block>> blocks;
   /// Block 0's lasting memory, which results may point into.
@@ -57,6 +61,15 @@ struct Launch {
   std::mutex globalMemory, faultMutex;
   std::optional<Report> fault;
   std::atomic<int64_t> nextBlock = 0;
+
+  // For whole tensors.
+  Heap heap;
+  /// The states on which threads run the ranges of a loop.
+  std::vector<std::unique_ptr<Block>> helpers;
+  std::vector<HostTensor> callbackResults;
+  /// Where this one's kernels are launched.
+  std::unique_ptr<Launch> nested;
+  bool isNested = false;
 };
 
 template <typename Pointee = std::byte>

@@ -4,10 +4,17 @@ add_library(PitonRuntime STATIC
   Block.cpp
   Fiber.cpp
   Format.cpp
+  Heap.cpp
   Launcher.cpp
   Print.cpp
   Queue.cpp
   Symbols.cpp
+  Tensors/Host.cpp
+  Tensors/Lapack.cpp
+  Tensors/Memory.cpp
+  Tensors/Order.cpp
+  Tensors/Parallel.cpp
+  Tensors/SortKeys.cpp
   ThreadPool.cpp
   Watch/Buffers.cpp
   Watch/Definedness.cpp
@@ -20,4 +27,4 @@ add_library(PitonRuntime STATIC
   Watch/Watcher.cpp)
 target_include_directories(PitonRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(PitonRuntime PRIVATE -fno-exceptions)
-target_link_libraries(PitonRuntime PUBLIC Threads::Threads)
+target_link_libraries(PitonRuntime PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

@@ -151,7 +151,35 @@ static std::string floatText(const void *address) {
   return std::isnan(load<Float>(address)) ? "nan" : toText(load<Float>(address));
 }
 
+int64_t elementBytes(std::string_view type) {
+  int width = 64;
+  if (size_t digits = type.find_first_of("123456789"); digits != std::string_view::npos)
+    std::from_chars(type.data() + digits, type.data() + type.size(), width);
+  return (width + 7) / 8 * (type.starts_with("complex") ? 2 : 1);
+}
+
+/// Control characters are escaped, so that a string cannot steer a terminal.
+static std::string quoted(std::string_view text) {
+  std::string shown = "\"";
+  for (char letter : text) {
+    auto code = static_cast<unsigned char>(letter);
+    if (code < ' ' || code == 0x7F)
+      shown += (code < 16 ? "\\x0" : "\\x") + toText(code, 16);
+    else
+      shown += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string(1, letter);
+  }
+  return shown + '"';
+}
+
 std::string formatElement(std::string_view type, const void *address) {
+  if (type == kStringType)
+    return quoted(viewOf(load<const abi::String *>(address)));
+  if (type.starts_with("complex")) {
+    std::string_view part = type.substr(8, 3);
+    std::string imaginary =
+        formatElement(part, static_cast<const std::byte *>(address) + elementBytes(part));
+    return formatElement(part, address) + (imaginary.starts_with('-') ? "" : "+") + imaginary + "j";
+  }
   if (type == "f16" || type == "bf16")
     return shortestText(load<uint16_t>(address), type == "f16" ? halfToFloat : bfloatToFloat);
   if (type == "f32" || type == "f64")

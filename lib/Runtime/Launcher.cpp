@@ -1,6 +1,6 @@
 // Runs the blocks of a launch on threads, in phases from one `sync_all` to the next.
 
-#include "Block.h"
+#include "Tensors/Call.h"
 
 #include <algorithm>
 #include <utility>
@@ -26,7 +26,7 @@ static void collectFault(Launch &launch, Block &block) {
 template <typename Step>
 static void forEachBlock(Launch &launch, int threads, Step step) {
   launch.nextBlock = 0;
-  launch.pool.run(threads, [&](int thread) {
+  launch.pool->run(threads, [&](int thread) {
     for (int64_t number = launch.nextBlock++; number < launch.options.blocks;
          number = launch.nextBlock++)
       step(thread, number);
@@ -131,22 +131,56 @@ static void runInPhases(Launch &launch, int threads) {
     runToTheEnd(launch, threads);
 }
 
-const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOptions &options) {
-  launch->entry = entry;
-  launch->slots = slots;
-  launch->options = options;
-  if (launch->fault) [[unlikely]]
-    launch->fault.reset();
-  if (options.blocks == 1 && !options.observer && !launch->blocks.empty()) {
-    Block &block = *launch->blocks.front();
+static const Report *start(Launch &launch, abi::Entry entry, int64_t *slots,
+                           const LaunchOptions &options) {
+  launch.entry = entry;
+  launch.slots = slots;
+  launch.options = options;
+  launch.heap.reset();
+  if (launch.fault) [[unlikely]]
+    launch.fault.reset();
+  if (options.blocks == 1 && !options.observer && !launch.blocks.empty()) {
+    Block &block = *launch.blocks.front();
     block.run(0);
     if (!block.fault) [[likely]]
       return nullptr;
-    collectFault(*launch, block);
+    collectFault(launch, block);
   } else {
-    runBlocks(*launch);
+    runBlocks(launch);
   }
-  return launch->fault ? &*launch->fault : nullptr;
+  return launch.fault ? &*launch.fault : nullptr;
+}
+
+const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOptions &options) {
+  return start(*launch, entry, slots, options);
+}
+
+std::shared_ptr<std::byte> Launcher::takeResult(void *tensor) {
+  return launch->heap.detach(static_cast<std::byte *>(tensor));
+}
+
+/// Arguments: an `abi::Entry`, its slots, the blocks, and whether they may wait for each other.
+PITON_DEFINE(launch) {
+  if (!heapOf(block, site))
+    return 0;
+  Launch &outer = block.launch;
+  if (!outer.nested) {
+    outer.nested = std::make_unique<Launch>();
+    outer.nested->pool = outer.pool;
+    outer.nested->isNested = true;
+  }
+  LaunchOptions options = outer.options;
+  options.blocks = arguments[2];
+  options.synchronizes = arguments[3] != 0;
+  if (const Report *fault = start(*outer.nested, std::bit_cast<abi::Entry>(arguments[0]),
+                                  asPointer<int64_t>(arguments[1]), options)) {
+    block.fault = *fault;
+    block.fault->site = fault->site ? fault->site : site;
+    block.fault->notes.push_back(
+        {site, join("that is in block ", fault->block, " of this launch")});
+  }
+  startPhase(outer);
+  return 0;
 }
 
 PITON_DEFINE(sync_all) {

@@ -107,6 +107,14 @@ def ExpandMathPass : Piton_Pass<"piton-expand-math"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::piton::PitonDialect"];
 }
 
+def OutlineTasksPass : Piton_Pass<"piton-outline-tasks"> {
+  let summary = "Moves the regions that threads run into functions, and has the runtime call them";
+  let description = [{
+    The values that a `piton.parallel` or a `piton.launch` uses reach its function through a buffer.
+    Memory is planned first, if it has not been.
+  }];
+}
+
 def SplitFunctionsPass : Piton_Pass<"piton-split-functions"> {
   let summary = "Moves stretches of very long functions into functions of their own";
   let description = [{

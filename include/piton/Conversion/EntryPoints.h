@@ -19,7 +19,8 @@ struct EntryPoint {
   bool synchronizes = false;
 };
 
-/// Whether a host can pass or receive a value of this type: a signless scalar, or a memref.
+/// Whether a host can pass or receive a value of this type: a signless scalar, a memref or a
+/// tensor.
 bool isHostType(Type type);
 
 /// The public functions of a module, at any stage of lowering.

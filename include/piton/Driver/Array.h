@@ -4,6 +4,7 @@
 #include "piton/Support/MLIR.h"
 
 #include "mlir/IR/BuiltinTypes.h"
+#include "llvm/Support/Allocator.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -17,7 +18,8 @@ llvm::Error makeError(const char *format, Arguments &&...arguments) {
       llvm::formatv(format, std::forward<Arguments>(arguments)...).str());
 }
 
-/// Elements in C order, each in whole little-endian bytes. Copies share them.
+/// Elements in C order, each in whole little-endian bytes, with a string as in `abi::String`.
+/// Copies share them.
 class Array {
 public:
   static constexpr int64_t kMaxRank = 32;
@@ -30,6 +32,15 @@ public:
   llvm::Expected<Array> roundedToBf16() const;
   /// As an argument or output of this type takes it, or an error that names both types.
   llvm::Expected<Array> adaptedTo(Type type) const;
+
+  /// Takes over memory that holds such elements.
+  static Array adopt(Type element, ArrayRef<int64_t> shape, std::shared_ptr<std::byte> data);
+  /// Copies such elements, and for strings what they point to.
+  static llvm::Expected<Array> copyOf(Type element, ArrayRef<int64_t> shape, const void *data);
+
+  bool holdsStrings() const;
+  StringRef stringAt(int64_t position) const;
+  void setString(int64_t position, StringRef text);
 
   static int64_t bytesOf(Type element);
   int64_t size() const { return ShapedType::getNumElements(shape); }
@@ -44,6 +55,7 @@ public:
 
 private:
   std::shared_ptr<std::byte> data;
+  std::shared_ptr<llvm::BumpPtrAllocator> strings;
 };
 
 /// Reads versions 1 to 3 of the format, in either byte order and either element order.

@@ -7,8 +7,8 @@
 
 namespace piton {
 
-/// The function that `name` or, if that is empty, the default rule picks.
-llvm::Expected<EntryPoint> chooseEntryPoint(ModuleOp module, StringRef name);
+/// The function that `name` or, if that is empty, the default rule picks from all but `except`.
+llvm::Expected<EntryPoint> chooseEntryPoint(ModuleOp module, StringRef name, StringRef except = "");
 
 class Invocation {
 public:

@@ -16,6 +16,8 @@ struct PipelineOptions {
   bool remarks = false;
   /// Empty for the host.
   std::string cpu;
+  /// Without `lt` ops, the passes that optimise kernels can be left out.
+  bool hasKernels = true;
 };
 
 void buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options);

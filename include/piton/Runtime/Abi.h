@@ -10,11 +10,22 @@ inline constexpr int64_t kDataBlockBytes = 32;
 inline constexpr int64_t kRepeatBytes = 256;
 inline constexpr int64_t kUnifiedBufferBytes = 196608;
 inline constexpr int64_t kMaxBufferBytes = int64_t{1} << 30;
+inline constexpr int64_t kMaxBlocks = 65535;
 inline constexpr int64_t kMaxQueueBuffers = 64;
 /// The runtime keeps a queue's state in this many bytes that the kernel allocates.
 inline constexpr int64_t kQueueStateBytes = 192;
 /// Every buffer starts at a multiple of this, and is padded to one.
 inline constexpr int64_t kBufferAlignment = 64;
+
+/// Fewer instructions than this are not worth a second thread.
+inline constexpr int64_t kLeastSharedWork = 40000;
+
+/// An element of a string tensor points to one of these, or is null for an empty string. Within
+/// compiled code, equal strings have one address.
+struct String {
+  const char *bytes;
+  int64_t size;
+};
 
 /// The words at the start of a block's state, which compiled code reads and writes in place.
 enum Register : uint8_t { CounterMode, MaskLow, MaskHigh, AtomicMode, BlockIndex, BlockCount };
@@ -92,8 +103,11 @@ using Site = const char *;
 /// Every runtime function has this signature.
 using Function = int64_t (*)(void *block, Site site, const int64_t *arguments);
 
-/// A compiled entry point. A scalar takes one slot, and a memref one for its address and one for
-/// each dimension. The arguments' slots come first; block 0 fills those of the results.
+/// A compiled entry point. A scalar takes one slot, and a memref or a tensor one for its address
+/// and one for each dimension. The arguments' slots come first; block 0 fills those of the results.
 using Entry = void (*)(void *block, int64_t *slots);
+
+/// The body of a `piton.parallel`, whose slots hold the values that it uses.
+using Task = void (*)(void *block, int64_t *slots, int64_t begin, int64_t end);
 
 } // namespace piton::abi

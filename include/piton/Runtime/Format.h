@@ -1,6 +1,8 @@
 // The format strings of `lt.printf`, and numbers as text.
 #pragma once
 
+#include "piton/Runtime/Abi.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +33,15 @@ struct Format {
 };
 
 Format parseFormat(std::string_view text);
+
+inline constexpr std::string_view kStringType = "!nd.string";
+
+inline std::string_view viewOf(const abi::String *text) {
+  return text ? std::string_view(text->bytes, text->size) : std::string_view();
+}
+
+/// Of a type that is spelled as in MLIR.
+int64_t elementBytes(std::string_view type);
 
 // These two read the element at `address`, whose type is spelled as in MLIR.
 

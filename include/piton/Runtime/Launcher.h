@@ -13,8 +13,6 @@ namespace piton::runtime {
 struct Block;
 struct Launch;
 
-inline constexpr int64_t kMaxBlocks = 65535;
-
 /// Follows a launch, whose blocks then run one at a time, in rising order.
 class Observer {
 public:
@@ -26,6 +24,24 @@ public:
   virtual bool isDefined(Block &block, int64_t tag, int64_t address, int64_t bytes) = 0;
 };
 
+/// Elements in C order, of a type that is spelled as in MLIR.
+struct HostTensor {
+  std::string element;
+  std::vector<int64_t> shape;
+  const void *data = nullptr;
+};
+
+/// What `nd.py_function` calls.
+class Callbacks {
+public:
+  virtual ~Callbacks() = default;
+  /// Gives what went wrong, such as "is not registered", or an empty string. In `written`, a `?` is
+  /// -1. The results' data must last until the next call.
+  virtual std::string call(std::string_view name, std::span<const HostTensor> inputs,
+                           std::span<const HostTensor> written,
+                           std::vector<HostTensor> &results) = 0;
+};
+
 struct LaunchOptions {
   int64_t blocks = 1;
   int threads = 1;
@@ -35,10 +51,11 @@ struct LaunchOptions {
   Observer *observer = nullptr;
   /// Where the program prints; null to drop its output.
   std::FILE *output = stdout;
+  Callbacks *callbacks = nullptr;
 };
 
-/// Keeps threads and memory from one launch to the next. It serves one host thread at a time, and
-/// keeps working in the child of a `fork`.
+/// Keeps threads, memory and variables from one launch to the next. It serves one host thread at a
+/// time, and keeps working in the child of a `fork`.
 class Launcher {
 public:
   Launcher();
@@ -49,6 +66,9 @@ public:
   /// Gives the fault of the lowest-numbered block that has one before the next `sync_all`, or null.
   /// The fault, and memory that the entry point returns, last until the next launch.
   const Report *run(abi::Entry entry, int64_t *slots, const LaunchOptions &options);
+
+  /// Takes over the memory of a tensor that the last launch returned; null if it is shared.
+  std::shared_ptr<std::byte> takeResult(void *tensor);
 
 private:
   std::unique_ptr<Launch> launch;

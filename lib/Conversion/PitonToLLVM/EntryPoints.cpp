@@ -1,6 +1,7 @@
 // The functions that a host can call, and how their signatures survive lowering.
 
 #include "piton/Conversion/EntryPoints.h"
+#include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 
 using namespace piton;
@@ -8,12 +9,16 @@ using namespace piton;
 static constexpr int64_t kSlotBytes = 8;
 
 bool piton::isHostType(Type type) {
-  return isa<MemRefType, IndexType, FloatType>(type) || type.isSignlessInteger();
+  return isa<MemRefType, RankedTensorType, IndexType, FloatType>(type) || type.isSignlessInteger();
 }
 
 static EntryPoint describe(func::FuncOp function) {
-  EntryPoint entry{
-      function.getName().str(), function.getFunctionType(), {}, sourceLine(function.getLoc())};
+  auto written = function->getAttrOfType<TypeAttr>(kSignatureAttr);
+  auto type = written ? dyn_cast<FunctionType>(written.getValue()) : nullptr;
+  EntryPoint entry{function.getName().str(),
+                   type ? type : function.getFunctionType(),
+                   {},
+                   sourceLine(function.getLoc())};
   for (unsigned position : llvm::seq(function.getNumArguments()))
     if (function.getArgAttr(position, kOutAttr))
       entry.outputs.push_back(position);
@@ -46,18 +51,20 @@ class Slots {
 public:
   Slots(Emitter &e, Value buffer) : e(e), buffer(buffer) {}
 
-  Value read(Type type) {
+  /// A complex tensor has become a memref with one more axis, for which there is no slot.
+  Value read(Type type, Type written = {}) {
     auto memref = dyn_cast<MemRefType>(type);
     if (!memref)
       return LoadOp::create(e, type, buffer, next(), Value(), Value());
     Value data = read(e.bufferType());
     SmallVector<Value> sizes;
     for (int64_t dimension = 0; dimension < memref.getRank(); ++dimension)
-      sizes.push_back(read(e.getI64Type()));
+      sizes.push_back(dimension < cast<ShapedType>(written).getRank() ? read(e.getI64Type())
+                                                                      : e.value(2));
     return ViewOp::create(e, memref, data, e.value(0), sizes);
   }
 
-  void write(Value value) {
+  void write(Value value, Type written = {}) {
     auto memref = dyn_cast<MemRefType>(value.getType());
     if (!memref) {
       StoreOp::create(e, value.getType().isInteger(1) ? e.value(e(value).toInt(8)) : value, buffer,
@@ -65,7 +72,7 @@ public:
       return;
     }
     write(AddressOp::create(e, value));
-    for (int64_t dimension : llvm::seq(memref.getRank()))
+    for (int64_t dimension : llvm::seq(cast<ShapedType>(written).getRank()))
       write(e.createOrFold<memref::DimOp>(value, dimension));
   }
 
@@ -95,25 +102,25 @@ static void wrap(func::FuncOp function, SymbolTable &symbols, bool synchronizes)
   wrapper->setAttr(kEntryAttr, record.getDictionary(e.getContext()));
   e.setInsertionPointToStart(wrapper.addEntryBlock());
   Slots slots(e, wrapper.getArgument(0));
-  auto arguments =
-      llvm::map_to_vector(entry.type.getInputs(), [&](Type type) { return slots.read(type); });
+  SmallVector<Value> arguments;
+  for (auto [type, written] : llvm::zip_equal(function.getArgumentTypes(), entry.type.getInputs()))
+    arguments.push_back(slots.read(type, written));
   auto call = func::CallOp::create(e, function, arguments);
   if (call.getNumResults() != 0)
     e.when(e.getRegister(abi::BlockIndex) == 0, [&] {
-      for (Value result : call.getResults())
-        slots.write(result);
+      for (auto [result, written] : llvm::zip_equal(call.getResults(), entry.type.getResults()))
+        slots.write(result, written);
     });
   func::ReturnOp::create(e);
 }
 
 void piton::wrapEntryPoints(ModuleOp module) {
-  bool synchronizes = false;
-  module.walk([&](piton::CallOp call) {
-    synchronizes |= call.getCallee() == "sync_all" || call.getCallee() == "poll";
-  });
+  bool waits = synchronizes(module);
   SymbolTable symbols(module);
-  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
-    if (function.isPublic() && llvm::all_of(function.getArgumentTypes(), isHostType) &&
-        llvm::all_of(function.getResultTypes(), isHostType))
-      wrap(function, symbols, synchronizes);
+  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    FunctionType type = describe(function).type;
+    if (function.isPublic() && llvm::all_of(type.getInputs(), isHostType) &&
+        llvm::all_of(type.getResults(), isHostType))
+      wrap(function, symbols, waits);
+  }
 }

@@ -68,8 +68,8 @@ private:
 class FunctionLowering {
 public:
   FunctionLowering(func::FuncOp function, const LLVMTypeConverter &converter,
-                   RuntimeSymbols &runtime)
-      : function(function), converter(converter), runtime(runtime), e(function),
+                   RuntimeSymbols &runtime, const SymbolTable &symbols)
+      : function(function), converter(converter), runtime(runtime), symbols(symbols), e(function),
         pointer(LLVM::LLVMPointerType::get(function.getContext())) {}
 
   void run() {
@@ -79,7 +79,7 @@ public:
       if (isa<PitonDialect>(op->getDialect()))
         ops.push_back(op);
       if (isa<GuardOp, piton::CallOp>(op))
-        mostArguments = std::max<size_t>(mostArguments, op->getNumOperands());
+        mostArguments = std::max<size_t>(mostArguments, op->getNumOperands() + 1);
     });
     arguments = stackBytes(8 * static_cast<int64_t>(mostArguments), 8);
     // Backwards, so that splitting a block at a guard moves few ops.
@@ -141,8 +141,14 @@ private:
   }
 
   Value lower(piton::CallOp op) {
+    SmallVector<Value> values(op->getOperands());
+    if (FlatSymbolRefAttr name = op.getFunctionAttr()) {
+      auto target = symbols.lookup<func::FuncOp>(name.getAttr());
+      values.insert(values.begin(),
+                    castTo(pointer, func::ConstantOp::create(e, target.getFunctionType(), name)));
+    }
     Value result = callRuntime(
-        op.getCallee(), llvm::to_vector(op.getTexts().getAsValueRange<StringAttr>()), op.getArgs());
+        op.getCallee(), llvm::to_vector(op.getTexts().getAsValueRange<StringAttr>()), values);
     bool givesBuffer = op->getNumResults() != 0 && op->getResult(0).getType() == pointer;
     return givesBuffer ? LLVM::IntToPtrOp::create(e, pointer, result) : result;
   }
@@ -234,6 +240,7 @@ private:
   func::FuncOp function;
   const LLVMTypeConverter &converter;
   RuntimeSymbols &runtime;
+  const SymbolTable &symbols;
   Emitter e;
   Type pointer;
   /// Where the arguments of a runtime call are put.
@@ -244,7 +251,8 @@ private:
 
 void piton::lowerPitonOps(ModuleOp module, const LLVMTypeConverter &converter) {
   RuntimeSymbols runtime(module);
+  const SymbolTable symbols(module);
   for (auto function : module.getOps<func::FuncOp>())
-    FunctionLowering(function, converter, runtime).run();
+    FunctionLowering(function, converter, runtime, symbols).run();
   runtime.emitTable();
 }

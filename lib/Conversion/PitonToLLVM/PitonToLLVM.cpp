@@ -4,7 +4,7 @@
 #include "piton/Codegen/Passes.h"
 #include "piton/Conversion/EntryPoints.h"
 #include "piton/Conversion/Passes.h"
-#include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Dialect/Piton/IR/Emitter.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -17,6 +17,7 @@
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -33,8 +34,10 @@ using namespace piton;
 static LogicalResult checkReady(ModuleOp module) {
   WalkResult result = module.walk([](Operation *op) -> WalkResult {
     auto buffer = dyn_cast<AllocOp>(op);
-    if (op->getName().getDialectNamespace() != "lt" && !isa<LanesOp, SaturateOp>(op) &&
-        (!buffer || buffer.getScratch()))
+    if (!llvm::is_contained({"lt", "nd", "linalg", "tensor"},
+                            op->getName().getDialectNamespace()) &&
+        llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
+        !isa<LanesOp, SaturateOp, ParallelOp, LaunchOp>(op) && (!buffer || buffer.getScratch()))
       return WalkResult::advance();
     return op->emitOpError("needs earlier passes first; --piton-cpu-pipeline runs them all");
   });
@@ -106,6 +109,25 @@ static void usePointers(func::FuncOp function) {
                       LLVM::LinkageAttr::get(function.getContext(), LLVM::Linkage::Internal));
 }
 
+/// What `--piton-expand-math` leaves of it is in f64, for which LLVM has no intrinsic.
+static void callLibraryForErf(ModuleOp module) {
+  module.walk([&](math::ErfOp op) {
+    Emitter e(op);
+    Type real = getElementTypeOrSelf(op.getType());
+    LLVM::LLVMFuncOp erf =
+        *LLVM::lookupOrCreateFn(e, module, real.isF64() ? "erf" : "erff", real, real);
+    auto vector = dyn_cast<VectorType>(op.getType());
+    auto lanes =
+        llvm::map_to_vector(llvm::seq(vector ? vector.getNumElements() : 1), [&](int64_t lane) {
+          return LLVM::CallOp::create(e, erf, e.value(e.extract(e(op.getOperand()), lane)))
+              .getResult();
+        });
+    op.replaceAllUsesWith(vector ? vector::FromElementsOp::create(e, vector, lanes).getResult()
+                                 : lanes[0]);
+    op.erase();
+  });
+}
+
 static LogicalResult convertUpstreamOps(ModuleOp module, LLVMTypeConverter &converter) {
   SymbolTableCollection symbols;
   RewritePatternSet patterns(module.getContext());
@@ -138,6 +160,7 @@ struct ConvertPitonToLLVM : piton::impl::ConvertPitonToLLVMPassBase<ConvertPiton
       return;
     wrapEntryPoints(module);
     renameReservedSymbols(module);
+    callLibraryForErf(module);
     lowerToBranches(module);
     llvm::for_each(module.getOps<func::FuncOp>(), usePointers);
     LLVMTypeConverter converter(&getContext());

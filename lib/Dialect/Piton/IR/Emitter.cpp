@@ -170,6 +170,16 @@ Exprs Emitter::branch(const Expr &condition, function_ref<Exprs()> then, ArrayRe
   return wrap(op.getResults());
 }
 
+void Emitter::parallel(const Expr &count, const Expr &work, function_ref<void(Expr, Expr)> body) {
+  if ((count <= 1).isTrue() || (work < abi::kLeastSharedWork / max(count, 1)).isTrue())
+    return body(0, count);
+  auto op = ParallelOp::create(*this, value(count), value(work));
+  InsertionGuard restore(*this);
+  Block *block = createBlock(&op.getBody(), {}, {getI64Type(), getI64Type()}, {getLoc(), getLoc()});
+  body({*this, block->getArgument(0)}, {*this, block->getArgument(1)});
+  YieldOp::create(*this);
+}
+
 //===--- Vectors ---===//
 
 static int64_t widthOf(Type type) {
@@ -302,10 +312,10 @@ Value Emitter::maskOrNull(const Expr &mask, Type data) {
 }
 
 Address Emitter::alloc(const Expr &bytes) {
-  return {AllocOp::create(*this, bufferType(), value(bytes), false)};
+  return {AllocOp::create(*this, bufferType(), value(bytes), false, false)};
 }
 Address Emitter::scratch(int64_t bytes) {
-  return {AllocOp::create(*this, bufferType(), value(bytes), true)};
+  return {AllocOp::create(*this, bufferType(), value(bytes), true, false)};
 }
 
 Expr Emitter::load(Type type, const Address &at, const Expr &mask, const Expr &index) {
@@ -345,15 +355,23 @@ LanesOp Emitter::lanes(const Expr &count, int64_t period, function_ref<void()> b
 
 Expr Emitter::reduceLanes(const Expr &count, int64_t period, vector::CombiningKind kind,
                           function_ref<Expr()> body) {
-  // The result's type is known only once the body is built.
-  Value yielded;
-  LanesOp draft = lanes(count, period, [&] { yielded = value(body()); });
+  return reduceLanes(count, period, ArrayRef(kind), [&] { return Exprs{body()}; }).front();
+}
+
+Exprs Emitter::reduceLanes(const Expr &count, int64_t period, ArrayRef<vector::CombiningKind> kinds,
+                           function_ref<Exprs()> body) {
+  // The results' types are known only once the body is built.
+  SmallVector<Value> yielded;
+  LanesOp draft = lanes(count, period, [&] { yielded = values(body()); });
+  if (kinds.empty())
+    return {};
   draft.getLane().front().getTerminator()->setOperands(yielded);
-  auto op = LanesOp::create(*this, yielded.getType(), draft.getCount(), period, false,
-                            getStrArrayAttr(vector::stringifyCombiningKind(kind)));
+  auto op =
+      LanesOp::create(*this, ValueRange(yielded).getTypes(), draft.getCount(), period, false,
+                      getStrArrayAttr(llvm::map_to_vector(kinds, vector::stringifyCombiningKind)));
   op.getLane().takeBody(draft.getLane());
   draft.erase();
-  return {*this, op.getResult(0)};
+  return wrap(op.getResults());
 }
 
 void Emitter::eachRepeat(LanesOp loop, function_ref<void(Expr, Expr)> body) {
@@ -398,7 +416,8 @@ void Emitter::guard(const Expr &holds, StringRef fault, const Message &message) 
 
 CallOp Emitter::call(StringRef callee, ArrayRef<Expr> arguments, ArrayRef<StringRef> texts,
                      Type result) {
-  return CallOp::create(*this, result, callee, values(arguments), getStrArrayAttr(texts), false);
+  return CallOp::create(*this, result, callee, values(arguments), getStrArrayAttr(texts), false,
+                        nullptr);
 }
 
 Expr Emitter::getRegister(abi::Register which) {

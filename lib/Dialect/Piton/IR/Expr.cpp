@@ -98,6 +98,12 @@ std::optional<int64_t> Expr::constant() const {
   return std::nullopt;
 }
 
+std::optional<double> Expr::real() const {
+  if (const auto *number = std::get_if<double>(&literal))
+    return *number;
+  return constant();
+}
+
 bool Expr::isSameAs(const Expr &other) const {
   const auto *x = std::get_if<double>(&literal), *y = std::get_if<double>(&other.literal);
   if (x && y)
@@ -187,13 +193,17 @@ Expr piton::operator*(const Expr &a, const Expr &b) {
 // Literals that a guard is about to refuse may reach the next four, which must not trap on them.
 
 Expr piton::operator/(const Expr &a, const Expr &b) {
-  if (auto folded = Build::fold(a, b, [](int64_t x, int64_t y) { return y > 0 ? x / y : 0; }))
+  auto divide = [](int64_t x, int64_t y) -> uint64_t {
+    return y == 0 || y == -1 ? static_cast<uint64_t>(x) * y : x / y;
+  };
+  if (auto folded = Build::fold(a, b, divide))
     return *folded;
   return Build::binary<arith::DivFOp, arith::DivSIOp, arith::DivUIOp>(a, b);
 }
 
 Expr piton::operator%(const Expr &a, const Expr &b) {
-  if (auto folded = Build::fold(a, b, [](int64_t x, int64_t y) { return y > 0 ? x % y : 0; }))
+  if (auto folded =
+          Build::fold(a, b, [](int64_t x, int64_t y) { return y == 0 || y == -1 ? 0 : x % y; }))
     return *folded;
   return Build::binary<arith::RemFOp, arith::RemSIOp, arith::RemUIOp>(a, b);
 }
@@ -335,6 +345,15 @@ Expr piton::cos(const Expr &a) { return unary<math::CosOp>(a); }
 Expr piton::tan(const Expr &a) { return unary<math::TanOp>(a); }
 Expr piton::tanh(const Expr &a) { return unary<math::TanhOp>(a); }
 Expr piton::erf(const Expr &a) { return unary<math::ErfOp>(a); }
+Expr piton::log1p(const Expr &a) { return unary<math::Log1pOp>(a); }
+Expr piton::asin(const Expr &a) { return unary<math::AsinOp>(a); }
+Expr piton::acos(const Expr &a) { return unary<math::AcosOp>(a); }
+Expr piton::atan(const Expr &a) { return unary<math::AtanOp>(a); }
+Expr piton::sinh(const Expr &a) { return unary<math::SinhOp>(a); }
+Expr piton::cosh(const Expr &a) { return unary<math::CoshOp>(a); }
+Expr piton::asinh(const Expr &a) { return unary<math::AsinhOp>(a); }
+Expr piton::acosh(const Expr &a) { return unary<math::AcoshOp>(a); }
+Expr piton::atanh(const Expr &a) { return unary<math::AtanhOp>(a); }
 Expr piton::floor(const Expr &a) { return unary<math::FloorOp>(a); }
 Expr piton::ceil(const Expr &a) { return unary<math::CeilOp>(a); }
 Expr piton::trunc(const Expr &a) { return unary<math::TruncOp>(a); }

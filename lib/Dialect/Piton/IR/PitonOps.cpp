@@ -39,7 +39,8 @@ static LogicalResult refuseAttribute(Operation *op, NamedAttribute attribute) {
 LogicalResult PitonDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   StringRef name = attribute.getName();
   bool onModule = name == kGuardedAttr || name == kTargetAttr || name == kWatchedAttr;
-  if ((onModule && isa<ModuleOp>(op)) || (name == kEntryAttr && isa<FunctionOpInterface>(op)))
+  bool onFunction = name == kEntryAttr || name == kSignatureAttr;
+  if ((onModule && isa<ModuleOp>(op)) || (onFunction && isa<FunctionOpInterface>(op)))
     return success();
   return refuseAttribute(op, attribute);
 }

@@ -61,6 +61,10 @@ public:
   /// `then()` if the condition holds, and `otherwise` if not.
   Exprs branch(const Expr &condition, function_ref<Exprs()> then, ArrayRef<Expr> otherwise);
 
+  /// Calls `body(begin, end)` on ranges that cover 0 to `count`, perhaps on several threads. `work`
+  /// is roughly the instructions that one item takes.
+  void parallel(const Expr &count, const Expr &work, function_ref<void(Expr, Expr)> body);
+
   // Vectors. A width of 1 means a scalar.
   static Type widen(Type element, int64_t width);
   Expr iota(Type element, int64_t width);
@@ -92,6 +96,8 @@ public:
   LanesOp lanes(const Expr &count, int64_t period, function_ref<void()> body);
   Expr reduceLanes(const Expr &count, int64_t period, vector::CombiningKind kind,
                    function_ref<Expr()> body);
+  Exprs reduceLanes(const Expr &count, int64_t period, ArrayRef<vector::CombiningKind> kinds,
+                    function_ref<Exprs()> body);
   /// `body` takes the repeat's number and its count of lanes.
   void eachRepeat(LanesOp loop, function_ref<void(Expr, Expr)> body);
   Expr laneIndex(unsigned width) { return make<LaneIndexOp>(getIntegerType(width)); }

@@ -38,6 +38,8 @@ public:
   bool isLiteral() const { return literal.index() != 0; }
   /// An integer literal's value, or 0 or 1 for a boolean one.
   std::optional<int64_t> constant() const;
+  /// Any literal's value.
+  std::optional<double> real() const;
   bool is(int64_t number) const { return constant() == number; }
   bool isTrue() const { return is(1); }
   bool isFalse() const { return is(0); }
@@ -121,6 +123,15 @@ Expr cos(const Expr &a);
 Expr tan(const Expr &a);
 Expr tanh(const Expr &a);
 Expr erf(const Expr &a);
+Expr log1p(const Expr &a);
+Expr asin(const Expr &a);
+Expr acos(const Expr &a);
+Expr atan(const Expr &a);
+Expr sinh(const Expr &a);
+Expr cosh(const Expr &a);
+Expr asinh(const Expr &a);
+Expr acosh(const Expr &a);
+Expr atanh(const Expr &a);
 Expr floor(const Expr &a);
 Expr ceil(const Expr &a);
 Expr trunc(const Expr &a);

@@ -32,6 +32,9 @@ inline constexpr StringLiteral kWatchedAttr = "piton.watched";
 /// On the wrapper of an entry point: the signature that the user wrote.
 inline constexpr StringLiteral kEntryAttr = "piton.entry";
 
+/// On a function whose tensors have been lowered: the signature that the user wrote.
+inline constexpr StringLiteral kSignatureAttr = "piton.signature";
+
 std::optional<abi::Register> symbolizeRegister(StringRef name);
 
 /// A location that remembers the op's name, for messages about the code that replaces it.

@@ -53,12 +53,32 @@ def Piton_CallOp : Piton_Op<"call"> {
   let summary = "Calls the runtime function `piton_<callee>`";
   let description = [{
     The function gets the block's state, this op's location with its texts, and the arguments. A
-    `bookkeeping` call touches no tensor data, so loops may move across it.
+    `bookkeeping` call touches no tensor data, so loops may move across it. With `function`, that
+    function's address is the first argument.
   }];
   let arguments = (ins StrAttr:$callee, Variadic<AnyTypeOf<[I64, Piton_Buffer]>>:$args,
-                       StrArrayAttr:$texts, UnitAttr:$bookkeeping);
+                       StrArrayAttr:$texts, UnitAttr:$bookkeeping,
+                       OptionalAttr<FlatSymbolRefAttr>:$function);
   let results = (outs Optional<AnyTypeOf<[I64, Piton_Buffer]>>:$result);
   let assemblyFormat = "$callee $texts `(` $args `)` attr-dict `:` functional-type($args, results)";
+}
+
+def Piton_ParallelOp : Piton_Op<"parallel", [SingleBlockImplicitTerminator<"YieldOp">]> {
+  let summary = "Runs its region on ranges that cover `count` items, on as many threads as pay";
+  let description = [{
+    The region takes a range's start and end. `work` is roughly the instructions that one item takes.
+    Of several faults, that of the lowest item is reported.
+  }];
+  let arguments = (ins I64:$count, I64:$work);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = "$count `work` $work $body attr-dict";
+}
+
+def Piton_LaunchOp : Piton_Op<"launch", [SingleBlockImplicitTerminator<"YieldOp">, NoRegionArguments]> {
+  let summary = "Runs its region as a kernel on a number of blocks, and waits for them";
+  let arguments = (ins I64Attr:$blocks);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = "$blocks $body attr-dict";
 }
 
 def Piton_GetRegisterOp : Piton_Op<"get_register", [MemoryEffects<[MemRead]>]> {
@@ -82,11 +102,12 @@ def Piton_AllocOp : Piton_Op<"alloc"> {
   let summary = "Makes a buffer that lives until control leaves the enclosing region";
   let description = [{
     It is aligned and padded to 64 bytes. A `scratch` buffer is small, of constant size, private to
-    the lowering of one op, and lies on the stack.
+    the lowering of one op, and lies on the stack. No op that is given a `confined` buffer keeps its
+    address.
   }];
-  let arguments = (ins I64:$bytes, UnitAttr:$scratch);
+  let arguments = (ins I64:$bytes, UnitAttr:$scratch, UnitAttr:$confined);
   let results = (outs Res<Piton_Buffer, "", [MemAlloc]>:$buffer);
-  let assemblyFormat = "(`scratch` $scratch^)? $bytes attr-dict";
+  let assemblyFormat = "(`scratch` $scratch^)? (`confined` $confined^)? $bytes attr-dict";
 }
 
 def Piton_AdvanceOp : Piton_Op<"advance", [Pure]> {
@@ -188,8 +209,9 @@ def Piton_LanesOp : Piton_Op<"lanes", [RecursiveMemoryEffects, NoRegionArguments
   let hasCanonicalizeMethod = 1;
 }
 
-def Piton_YieldOp : Piton_Op<"yield", [Pure, Terminator, HasParent<"LanesOp">]> {
-  let summary = "Ends a region of `piton.lanes`";
+def Piton_YieldOp : Piton_Op<"yield", [Pure, Terminator,
+                                       ParentOneOf<["LanesOp", "LaunchOp", "ParallelOp"]>]> {
+  let summary = "Ends a region";
   let arguments = (ins Variadic<AnyType>:$values);
   let builders = [OpBuilder<(ins), [{ build($_builder, $_state, ::mlir::ValueRange()); }]>];
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";

@@ -1,0 +1,141 @@
+// Kernels without reductions, and transposes in register tiles.
+
+#include "Nest.h"
+
+namespace piton::nd {
+
+/// Each round interleaves row `i` with row `i + n / 2`, and log2(n) rounds make a transpose.
+static Exprs transposeRegisters(Emitter &e, Exprs rows) {
+  int64_t count = std::ssize(rows), half = count / 2;
+  for (int64_t done = 1; done < count; done *= 2) {
+    Exprs next;
+    for (int64_t row : llvm::seq(count))
+      next.push_back(e.shuffle(rows[row / 2], rows[row / 2 + half], count, [&](int64_t lane) {
+        return lane / 2 + lane % 2 * count + row % 2 * half;
+      }));
+    rows = next;
+  }
+  return rows;
+}
+
+void transposeTile(Storage &storage, Type element, const Address &source, const Expr &sourceStride,
+                   const Address &target, const Expr &targetStride, const Expr &rowCount,
+                   const Expr &columnCount) {
+  Emitter &e = storage.e;
+  int64_t bytes = bytesOf(element),
+          side = std::min<int64_t>(storage.lanesOf(element), storage.target.vectorRegisters / 2);
+  Type bits = e.getIntegerType(8 * bytes);
+  auto build = [&](ArrayRef<Expr> in) {
+    const Expr &fromStride = in[1], &toStride = in[3], &rows = in[4], &columns = in[5];
+    auto moveBlocks = [&](int64_t size) {
+      // The last block moves back to fit, and so writes some elements twice.
+      e.loop(0, rows, size, [&](const Expr &firstRow) {
+        e.loop(0, columns, size, [&](const Expr &firstColumn) {
+          Expr row = min(firstRow, rows - size), column = min(firstColumn, columns - size);
+          Address from{e.value(in[0]), row * fromStride + column * bytes},
+              to{e.value(in[2]), column * toStride + row * bytes};
+          Exprs block;
+          for (; std::ssize(block) < size; from = from + fromStride)
+            block.push_back(e.load(Emitter::widen(bits, size), from));
+          for (const Expr &line : transposeRegisters(e, block))
+            e.store(line, std::exchange(to, to + toStride));
+        });
+      });
+    };
+    e.when((rows >= side) & (columns >= side), [&] { moveBlocks(side); }, [&] { moveBlocks(1); });
+  };
+  storage.callRoutine("transpose_" + Twine(8 * bytes),
+                      {storage.pointer(source), sourceStride, storage.pointer(target), targetStride,
+                       rowCount, columnCount},
+                      build);
+}
+
+/// In elements: enough to hide the cost of starting a tile.
+static constexpr int64_t kTileElements = 4096;
+
+static SmallVector<const Store *> allStores(const Nest &nest) {
+  return llvm::to_vector(llvm::make_pointer_range(std::as_const(nest.kernel.stores)));
+}
+
+/// Loads that run across the lanes are transposed, a tile at a time, into memory that stays in
+/// cache.
+static void emitTransposed(Nest &nest, Counter across, ArrayRef<Node *> loads) {
+  constexpr int64_t kSide = 64;
+  Counter lane = nest.outer.back();
+  CounterList counters = llvm::filter_to_vector<4>(ArrayRef(nest.outer).drop_back(),
+                                                   [&](Counter one) { return one != across; });
+  Exprs tile(counters.size(), 1);
+  for (Counter counter : {across, lane}) {
+    counters.push_back(counter);
+    // Tiles of nearly one size leave none too small for a block of registers.
+    tile.push_back(max(
+        roundUp(ceilDiv(nest.sizes[counter], max(ceilDiv(nest.sizes[counter], kSide), 1)), 16), 1));
+  }
+  const Store &store = nest.kernel.stores[0];
+  bool isCopy = nest.kernel.stores.size() == 1 && store.value == loads[0] && !store.adds &&
+                nest.walkOf(&store).steps[lane].is(1);
+  SmallVector<Address> buffers;
+  auto prepare = [&] {
+    for (Node *load : isCopy ? ArrayRef<Node *>() : loads)
+      buffers.push_back(nest.storage.temporary(kSide * kSide * bytesOf(load->type)));
+  };
+  nest.forEachTile(
+      counters, tile, nest.workFor(kSide * kSide), prepare, [&](ArrayRef<Expr> lengths) {
+        const Expr &rows = lengths.end()[-2], &lanes = lengths.back();
+        for (auto [position, load] : llvm::enumerate(loads)) {
+          int64_t bytes = bytesOf(load->type);
+          transposeTile(nest.storage, load->type, nest.addressOf(load, load->type),
+                        nest.walkOf(load).steps[lane] * bytes,
+                        isCopy ? nest.addressOf(&store, load->type) : buffers[position],
+                        (isCopy ? nest.walkOf(&store).steps[across] : kSide) * bytes, lanes, rows);
+        }
+        Expr first = nest.at[across];
+        nest.advance(across, isCopy ? 0 : rows, [&] {
+          for (auto [load, buffer] : llvm::zip_equal(loads, buffers))
+            nest.staged[load] = {buffer + (nest.at[across] - first) * (kSide * bytesOf(load->type)),
+                                 load->type};
+          nest.runLanes(lane, lanes, {}, [&] { return nest.write(allStores(nest)), Exprs(); });
+        });
+      });
+}
+
+/// The loads that are dense along one other counter than the lanes', and that counter.
+static std::pair<Counter, SmallVector<Node *>> findTransposed(const Nest &nest) {
+  constexpr int64_t kLeastSide = 8;
+  constexpr size_t kMostLoads = 4;
+  Counter lane = nest.outer.back();
+  for (Counter across : llvm::reverse(ArrayRef(nest.outer).drop_back())) {
+    auto loads = llvm::filter_to_vector(nest.kernel.order, [&](Node *node) {
+      return node->kind == Node::Load && node->operands.empty() && node->uses[lane] &&
+             !nest.isDense(node, lane) && node->place.stepOf(across) == 1;
+    });
+    if (!loads.empty() && !(nest.sizes[across] < kLeastSide).isTrue() &&
+        !(nest.sizes[lane] < kLeastSide).isTrue())
+      return {across, SmallVector<Node *>(ArrayRef(loads).take_front(kMostLoads))};
+  }
+  return {kNoCounter, {}};
+}
+
+void emitMap(Nest &nest) {
+  if (nest.outer.empty())
+    return nest.write(allStores(nest));
+  if (auto [across, loads] = findTransposed(nest); !loads.empty() && !nest.storage.plain)
+    return emitTransposed(nest, across, loads);
+
+  Counter lane = nest.outer.back(),
+          above = nest.outer.size() > 1 ? nest.outer.end()[-2] : kNoCounter;
+  Exprs tile(nest.outer.size(), 1);
+  tile.back() = Nest::pieceOf(nest.sizes[lane], kTileElements);
+  Expr elements = max(min(nest.sizes[lane], tile.back()), 1), rows = 1;
+  if (above != kNoCounter)
+    rows = tile.end()[-2] = max(min(kTileElements / elements, nest.sizes[above]), 1);
+  nest.forEachTile(nest.outer, tile, nest.workFor(max(elements, 16) * rows), {},
+                   [&](ArrayRef<Expr> lengths) {
+                     nest.advance(above, above == kNoCounter ? 1 : lengths.end()[-2], [&] {
+                       nest.runLanes(lane, lengths.back(), {},
+                                     [&] { return nest.write(allStores(nest)), Exprs(); });
+                     });
+                   });
+}
+
+} // namespace piton::nd

@@ -1,0 +1,386 @@
+// Rebuilds each function that has tensors, op by op, from the ops' own expansions.
+
+#include "Tape.h"
+#include "piton/Codegen/Passes.h"
+#include "piton/Conversion/Passes.h"
+#include "piton/Dialect/ND/IR/CoreOps.h"
+
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Iterators.h"
+
+namespace piton {
+#define GEN_PASS_DEF_DECOMPOSENDPASS
+#include "piton/Conversion/Passes.h.inc"
+} // namespace piton
+
+namespace piton::nd {
+
+/// In ops, over the whole module: a tree of calls can otherwise double the code at every level.
+static constexpr int64_t kInliningBudget = 20000, kRecordingBudget = 200000;
+
+/// What crosses a function's edge is laid out as the host holds it.
+static SmallVector<Type> hostTypes(TypeRange types) {
+  return llvm::map_to_vector(partTypes(types), [](Type part) {
+    if (!isa<ComplexType>(elementOf(part)))
+      return storageOf(part);
+    auto tensor = llvm::cast<RankedTensorType>(storageOf(part));
+    return Type(RankedTensorType(RankedTensorType::Builder(tensor).insertDim(2, tensor.getRank())));
+  });
+}
+
+/// Only tapes need second names and routes.
+static void tidy(func::FuncOp function, Graph &graph) {
+  function.walk([&](CoreOp op) {
+    if (!isa<CoreAliasOp, CoreRouteOp>(op))
+      return;
+    graph.emitter().setInsertionPoint(op);
+    op->replaceAllUsesWith(graph.cross(graph.wrap(op->getOperand(0)), op->getResult(0).getType()));
+    op->erase();
+  });
+  function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
+namespace {
+
+class Decomposer {
+public:
+  Decomposer(ModuleOp module, bool plain)
+      : module(module), symbols(module), e(module), graph(e), plain(plain) {}
+
+  LogicalResult run() {
+    findFunctions();
+    SmallVector<func::FuncOp> rebuilt;
+    for (Operation *function : functions) {
+      rebuilt.push_back(rebuild(llvm::cast<func::FuncOp>(function)));
+      if (hasError)
+        break;
+    }
+    for (auto [function, replacement] : llvm::zip(functions, rebuilt))
+      (hasError ? replacement : function)->erase();
+    if (hasError)
+      return failure();
+    if (initializer)
+      rebuilt.push_back(initializer);
+    for (func::FuncOp function : rebuilt)
+      tidy(function, graph);
+    for (VariableOp variable : llvm::make_early_inc_range(module.getOps<VariableOp>()))
+      variable.erase();
+    return success();
+  }
+
+private:
+  /// Those with tensors, and those that call them.
+  void findFunctions() {
+    DenseMap<Operation *, SmallVector<Operation *>> callers;
+    for (auto function : module.getOps<func::FuncOp>()) {
+      function.walk([&](func::CallOp call) {
+        callers[symbols.lookup(call.getCallee())].push_back(function);
+      });
+      if (usesTensors(function))
+        functions.insert(function);
+    }
+    for (size_t next = 0; next < functions.size(); ++next)
+      functions.insert_range(callers.lookup(functions[next]));
+  }
+
+  func::FuncOp rebuild(func::FuncOp old) {
+    e.setInsertionPoint(old);
+    e.setLoc(namedLocation(old));
+    auto function = llvm::cast<func::FuncOp>(e.insert(old->cloneWithoutRegions()));
+    function.setType(
+        e.getFunctionType(hostTypes(old.getArgumentTypes()), hostTypes(old.getResultTypes())));
+    function.removeResAttrsAttr();
+    if (function.getNumArguments() != old.getNumArguments())
+      function.removeArgAttrsAttr();
+    function->setAttr(kSignatureAttr, old.getFunctionTypeAttr());
+    e.setInsertionPointToStart(function.addEntryBlock());
+    if (old.isPublic())
+      initializeVariables();
+    receive(old.getArguments(), function.getArguments(), old.isPublic());
+    calls = {old};
+    expandOps(old.front());
+    e.setLoc(old.front().back().getLoc());
+    if (!hasError)
+      func::ReturnOp::create(e, send(old.front().back().getOperands()));
+    return function;
+  }
+
+  /// The first call of any entry point gives all variables their initial contents.
+  void initializeVariables() {
+    auto variables = llvm::to_vector(module.getOps<VariableOp>());
+    if (variables.empty())
+      return;
+    if (!initializer) {
+      OpBuilder::InsertionGuard restore(e);
+      initializer =
+          func::FuncOp::create(e.getLoc(), "initialize_variables", e.getFunctionType({}, {}));
+      initializer.setPrivate();
+      symbols.insert(initializer);
+      e.setInsertionPointToStart(initializer.addEntryBlock());
+      for (VariableOp variable : variables) {
+        e.setLoc(namedLocation(variable));
+        assignVariable(variable,
+                       graph.constant(llvm::cast<DenseElementsAttr>(variable.getInitial())));
+      }
+      func::ReturnOp::create(e);
+    }
+    Expr isLacking =
+        e(e.call("lacks_variable", {variables.size() - 1}, {}, e.getI64Type()).getResult());
+    e.when(isLacking != 0, [&] { func::CallOp::create(e, initializer); });
+  }
+
+  SmallVector<Value> send(ValueRange sources) {
+    SmallVector<Value> values;
+    for (Value source : sources) {
+      if (!isNdType(source.getType()))
+        values.push_back(scalars.lookup(source));
+      else
+        llvm::append_range(
+            values, graph.cross(llvm::map_to_vector<2>(
+                                    takeApart(items.at(source), source.getType()), interleave),
+                                hostTypes(source.getType())));
+    }
+    return values;
+  }
+
+  void receive(ValueRange sources, ValueRange values, bool isFromHost) {
+    auto next = values.begin();
+    for (Value source : sources) {
+      if (!isNdType(source.getType())) {
+        scalars.map(source, *next++);
+        continue;
+      }
+      Tensors parts;
+      for (Type type : partTypes(source.getType())) {
+        Tensor &part = parts.emplace_back(deinterleave(graph.wrap(*next++), elementOf(type)));
+        if (isFromHost && isa<StringType>(part.element))
+          part = graph.callRuntime("intern", part, part.count(), part)[0];
+      }
+      items[source] = putTogether(parts, source.getType())[0];
+    }
+  }
+
+  Items itemsOf(ValueRange sources) {
+    return llvm::map_to_vector<1>(sources, [&](Value source) { return items.at(source); });
+  }
+
+  void expandOps(Block &block) {
+    Location location = e.getLoc();
+    for (Operation &op : block.without_terminator()) {
+      if (hasError)
+        break;
+      e.setLoc(namedLocation(&op));
+      expanded += calls.size() > 1 ? 1 : 0;
+      if (isa<Operator>(op))
+        expandOperator(&op);
+      else if (auto call = dyn_cast<func::CallOp>(op))
+        expandCall(call);
+      else if (auto constant = dyn_cast<arith::ConstantOp>(op);
+               constant && isNdType(constant.getType()))
+        items[constant] = graph.constant(llvm::cast<DenseElementsAttr>(constant.getValue()));
+      else
+        copy(op);
+    }
+    e.setLoc(location);
+  }
+
+  void copy(Operation &op) {
+    Operation *twin = e.insert(op.cloneWithoutRegions(scalars));
+    OpBuilder::InsertionGuard restore(e);
+    for (auto [region, into] : llvm::zip_equal(op.getRegions(), twin->getRegions())) {
+      for (Block &block : region) {
+        Block *body = e.createBlock(&into);
+        for (Value argument : block.getArguments())
+          scalars.map(argument, body->addArgument(argument.getType(), argument.getLoc()));
+        expandOps(block);
+        if (!hasError)
+          e.clone(block.back(), scalars);
+      }
+    }
+  }
+
+  Items expandRegion(Region &region, ArrayRef<Item> arguments) {
+    for (auto [argument, item] : llvm::zip_equal(region.getArguments(), arguments))
+      items[argument] = conform(item, argument.getType());
+    expandOps(region.front());
+    ValueRange yielded = region.front().back().getOperands();
+    graph.hasFailed = hasError;
+    return hasError ? blankItems(graph, yielded.getTypes()) : itemsOf(yielded);
+  }
+
+  void expandOperator(Operation *op) {
+    auto runner = [&](Region &region, ArrayRef<Item> arguments) {
+      return expandRegion(region, arguments);
+    };
+    Expansion expansion(graph, op, itemsOf(op->getOperands()), runner);
+    Items results;
+    if (isa<TapeOp>(op))
+      results = record(expansion);
+    else if (isa<GradientOp>(op))
+      results = takeGradient(expansion);
+    else
+      results = expansion.expand();
+    if (std::exchange(graph.hasFailed, false) || hasError)
+      results = standIns(expansion);
+    if (isa<WatchOp>(op))
+      watch(op);
+    for (Tape *tape : isa<ReadOp>(op) ? openTapes : SmallVector<Tape *>())
+      results[0] = tape->noteRead(variablesNamed(op, "variable")[0], results[0]);
+
+    // A tape tells each value from all others, even where an op only passes one on.
+    DenseSet<Value> taken;
+    for (const Item &operand : expansion.operands)
+      taken.insert(operand.value);
+    for (auto [result, item] : llvm::zip_equal(op->getResults(), results)) {
+      if (graph.isRecording && item.value &&
+          (!taken.insert(item.value).second || op->getNumRegions() != 0))
+        item = {alias(item), item.layout, item.extent};
+      items[result] = item;
+    }
+  }
+
+  /// Results for an op that always fails, which keep a tape's chains whole.
+  Items standIns(Expansion &op) {
+    TypeRange types = op.op->getResultTypes();
+    Tensors parts;
+    for (Type type : partTypes(types)) {
+      Tensor part = graph.blank(type);
+      for (Expr &size : part.shape)
+        size = size.constant().value_or(0);
+      parts.push_back(
+          isa<TapeType>(type) ? part : onParts(zerosLike(part), [&](const Tensor &zeros) {
+            Tensors inputs = {zeros};
+            for (const Item &operand : op.operands)
+              if (operand.value)
+                inputs.push_back(operand.real());
+            return graph.create("route", inputs, {}, zeros, "zero")[0];
+          }));
+    }
+    return putTogether(parts, types);
+  }
+
+  Items record(Expansion &op) {
+    Tape &tape =
+        *(tapes[op.op] = std::make_unique<Tape>(graph, op.flag("watch_accessed_variables")));
+    openTapes.push_back(&tape);
+    graph.isRecording = true;
+    Items results = op.expand();
+    openTapes.pop_back();
+    graph.isRecording = !openTapes.empty();
+    for (auto &[source, names] : tape.watchedValues)
+      items[source] = names.first;
+    if (!graph.hasFailed)
+      tape.close(ArrayRef(results).drop_front());
+    return results;
+  }
+
+  void watch(Operation *op) {
+    for (Value source : op->getOperands())
+      items[source] = openTapes.back()->watch(source, items.at(source));
+    for (VariableOp variable : variablesNamed(op, "variables"))
+      openTapes.back()->watch(variable);
+  }
+
+  Items takeGradient(Expansion &op) {
+    Items blanks = GradientOp::expand(op);
+    FailureOr<Items> gradients =
+        tapes.at(op.op->getOperand(0).getDefiningOp())->gradient(op, blanks);
+    hasError = failed(gradients);
+    if (hasError)
+      return {};
+    for (auto [gradient, type] : llvm::zip_equal(*gradients, op.op->getResultTypes()))
+      gradient = conform(gradient, type);
+    return std::move(*gradients);
+  }
+
+  void expandCall(func::CallOp call) {
+    auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+    bool isRecursive = llvm::is_contained(calls, callee);
+    bool isRecorded = graph.isRecording && functions.contains(callee);
+    if (isRecorded && (isRecursive || expanded > kRecordingBudget)) {
+      call.emitOpError(isRecursive ? "is recursive, which a tape cannot record"
+                                   : "makes a tape too long: its calls expand to over 200,000 ops")
+              .attachNote()
+          << "use nd.while_loop instead";
+      hasError = true;
+      return;
+    }
+    if (!isRecorded &&
+        (plain || isRecursive || expanded > kInliningBudget || !functions.contains(callee))) {
+      auto kept = func::CallOp::create(e, call.getCalleeAttr(), hostTypes(call.getResultTypes()),
+                                       send(call.getOperands()));
+      return receive(call.getResults(), kept.getResults(), false);
+    }
+    rename(callee.getArguments(), call.getOperands());
+    calls.push_back(callee);
+    expandOps(callee.front());
+    calls.pop_back();
+    if (!hasError)
+      rename(call.getResults(), callee.front().back().getOperands());
+  }
+
+  void rename(ValueRange names, ValueRange sources) {
+    for (auto [name, source] : llvm::zip_equal(names, sources)) {
+      if (!isNdType(source.getType())) {
+        scalars.map(name, scalars.lookup(source));
+        continue;
+      }
+      Item item = items.at(source);
+      items[name] = graph.isRecording ? Item(alias(item), item.layout, item.extent) : item;
+    }
+  }
+
+  ModuleOp module;
+  SymbolTable symbols;
+  Emitter e;
+  Graph graph;
+  bool plain, hasError = false;
+  SetVector<Operation *> functions;
+  func::FuncOp initializer;
+  /// The function that is rebuilt, and those that are being inlined into it.
+  SmallVector<func::FuncOp> calls;
+  int64_t expanded = 0;
+  DenseMap<Value, Item> items;
+  IRMapping scalars;
+  DenseMap<Operation *, std::unique_ptr<Tape>> tapes;
+  SmallVector<Tape *> openTapes;
+};
+
+struct DecomposeND : piton::impl::DecomposeNDPassBase<DecomposeND> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(decomposeND(getOperation(), plain)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace piton::nd
+
+bool piton::usesTensors(Operation *root) {
+  return root
+      ->walk([](Operation *op) {
+        auto function = dyn_cast<func::FuncOp>(op);
+        bool found = isa<nd::NdDialect>(op->getDialect()) ||
+                     llvm::any_of(op->getResultTypes(), nd::isNdType) ||
+                     (function && llvm::any_of(function.getArgumentTypes(), nd::isNdType));
+        return found ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+mlir::LogicalResult piton::decomposeND(ModuleOp module, bool plain) {
+  if (failed(guardProgram(module)))
+    return failure();
+  if (module->hasAttr(nd::kDecomposedAttr) || !usesTensors(module))
+    return success();
+  if (failed(nd::Decomposer(module, plain).run()))
+    return failure();
+  eraseUncalledFunctions(module);
+  module->setAttr(nd::kDecomposedAttr, UnitAttr::get(module.getContext()));
+  return success();
+}

@@ -1,0 +1,73 @@
+// Counted buffers for tensors, and what outlives a call: variables and their strings.
+#pragma once
+
+#include "piton/Runtime/Abi.h"
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace piton::runtime {
+
+/// A buffer that is no longer used is kept for the next request of its size. Addresses that the
+/// heap did not give out, such as those of inputs and constants, may be passed too, and are
+/// ignored.
+class Heap {
+public:
+  struct Variable {
+    std::byte *contents = nullptr;
+    /// How many of its elements are strings.
+    int64_t strings = 0;
+  };
+
+  Heap() = default;
+  ~Heap();
+  Heap(const Heap &) = delete;
+  Heap &operator=(const Heap &) = delete;
+
+  /// Null if the memory cannot be had. The first `held` words will be references to other buffers.
+  std::byte *allocate(int64_t bytes, int held = 0);
+  void retain(std::byte *buffer);
+  void release(std::byte *buffer);
+  /// 0 for an address that is not the heap's.
+  int64_t references(std::byte *buffer) const;
+  /// Hands a buffer that has one reference over for good; otherwise gives null.
+  std::shared_ptr<std::byte> detach(std::byte *buffer);
+
+  /// Null for an empty string.
+  const abi::String *intern(std::string_view text);
+
+  /// Drops all that no variable holds: the last call's results, or what it had when it failed.
+  void reset() {
+    if (liveBytes != 0 || !strings.empty()) [[unlikely]]
+      keepOnlyVariables();
+  }
+
+  std::vector<Variable> variables;
+
+private:
+  struct Entry {
+    void *memory;
+    int64_t capacity, references;
+    int held;
+  };
+  struct OwnedString : abi::String {
+    std::string text;
+  };
+
+  void keepOnlyVariables();
+  void shelve(std::byte *buffer, Entry &entry);
+  void freeIdleDownTo(int64_t bytes);
+
+  std::unordered_map<std::byte *, Entry> entries;
+  /// By capacity.
+  std::map<int64_t, std::vector<std::byte *>> idle;
+  int64_t liveBytes = 0, peakBytes = 0, idleBytes = 0;
+  std::vector<std::byte *> releasing;
+  std::unordered_map<std::string_view, std::unique_ptr<OwnedString>> strings;
+};
+
+} // namespace piton::runtime
