@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(PITON_WERROR "Treat warnings as errors" OFF)
+option(PITON_FUZZERS "Build piton-fuzz; it needs Clang and a sanitizer" OFF)
 set(PITON_SANITIZERS "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 
 find_package(MLIR REQUIRED CONFIG)

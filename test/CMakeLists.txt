@@ -17,3 +17,9 @@ piton_script(piton-python ${PITON_PYTHON})
 piton_script(piton-lit ${PITON_LIT})
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+if(PITON_FUZZERS)
+  add_executable(piton-fuzz Fuzz/Inputs/Fuzzers.cpp)
+  target_link_libraries(piton-fuzz PRIVATE PitonDriver)
+  target_link_options(piton-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -10,11 +10,14 @@ add_library(PitonRuntime STATIC
   Queue.cpp
   Symbols.cpp
   Tensors/Host.cpp
+  Tensors/Indices.cpp
   Tensors/Lapack.cpp
   Tensors/Memory.cpp
-  Tensors/Order.cpp
   Tensors/Parallel.cpp
-  Tensors/SortKeys.cpp
+  Tensors/Sort.cpp
+  Tensors/SortAvx2.cpp
+  Tensors/SortAvx512.cpp
+  Tensors/SortPortable.cpp
   ThreadPool.cpp
   Watch/Buffers.cpp
   Watch/Definedness.cpp

@@ -24,9 +24,9 @@ func.func @odd_integer(%x: i7) {
 
 // -----
 
-// expected-error @below {{uses the type 'tensor<8xf32>', which Piton does not run}}
+// expected-error @below {{uses the type 'tensor<*xf32>', which Piton does not run}}
 // expected-note @below {{use index, i1, integers of 8 to 64 bits}}
-func.func @tensor(%x: tensor<8xf32>) {
+func.func @tensor(%x: tensor<*xf32>) {
   return
 }
 

@@ -15,6 +15,9 @@ static void emitCall(CoreOp op, Storage &storage) {
   for (int64_t number : op.getStaticNumbers())
     arguments.push_back(ShapedType::isDynamic(number) ? e(storage.scalars.lookup(*dynamic++))
                                                       : number);
+  // The runtime must not use wider registers than the CPU that the program is compiled for has.
+  if (op.getKind().ends_with("sort"))
+    arguments.push_back(storage.target.vectorBits);
   e.call(op.getKind(), arguments,
          llvm::to_vector(op->getAttrOfType<ArrayAttr>("texts").getAsValueRange<StringAttr>()));
 }

@@ -114,9 +114,9 @@ func.func @main(%x: f80) { return }
 
 // -----
 
-// expected-error @below {{uses the type 'tensor<4xf32>'}}
+// expected-error @below {{uses the type 'tensor<4xui16>'}}
 // expected-note @below {{use index, i1}}
-func.func @main(%x: tensor<4xf32>) { return }
+func.func @main(%x: tensor<4xui16>) { return }
 
 // -----
 

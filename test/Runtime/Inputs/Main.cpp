@@ -6,9 +6,12 @@
 #include "Block.cpp"
 #include "Fiber.cpp"
 #include "Format.cpp"
+#include "Heap.cpp"
 #include "Launcher.cpp"
 #include "Print.cpp"
 #include "Queue.cpp"
+#include "Tensors/Memory.cpp"
+#include "Tensors/Parallel.cpp"
 #include "ThreadPool.cpp"
 
 #include "LaunchTests.cpp"
