@@ -1,0 +1,58 @@
+"""Runs a row through piton-run, and checks the answer."""
+
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .row import Row, RowError
+from .timing import Timing, timed_environment
+
+
+@dataclass
+class Piton:
+    tool: Path
+    flags: list[str]
+    scratch: Path
+
+    def write(self, row: Row, folder: Path) -> list[str]:
+        """Stores the row's program and inputs in the folder, and gives the command to run them."""
+        folder.mkdir(parents=True, exist_ok=True)
+        source = folder / f"{row.program}.mlir"
+        source.write_text(row.source())
+        command = [str(self.tool), str(source), *self.flags]
+        for position, array in enumerate(row.inputs()):
+            np.save(path := folder / f"input{position}.npy", array)
+            command.append(f"--input={path}")
+        return command
+
+    def dump(self, row: Row, folder: Path) -> None:
+        command = [*self.write(row, folder), *["--output=/dev/null"] * len(row.answers())]
+        (folder / "command").write_text(shlex.join([*command, "--bench"]) + "\n")
+
+    def run(self, row: Row, *flags: str) -> str:
+        answers = row.answers()
+        paths = [self.scratch / f"output{position}.npy" for position in range(len(answers))]
+        outputs = [f"--output={path}" for path in paths]
+        printed = _call([*self.write(row, self.scratch), *outputs, *flags])
+        row.check([np.load(path) for path in paths], answers)
+        return printed
+
+    def time(self, row: Row) -> Timing:
+        return _timing(self.run(row, "--bench"))
+
+
+def _call(command: list[str]) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, env=timed_environment())
+    if done.returncode:
+        reason = done.stderr.partition("\n")[0]
+        raise RowError(f"piton-run ended with status {done.returncode}: {reason}")
+    return done.stdout
+
+
+def _timing(printed: str) -> Timing:
+    figures = dict(re.findall(r"(\w+)=([\d.]+)", printed))
+    return Timing(float(figures["median_ns"]) / 1000, float(figures["compile_ms"]))
