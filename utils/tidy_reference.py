@@ -15,12 +15,54 @@ NOISE = [
     r"^#### Attributes:\n\n<table>\n(<tr>.*\n)*</table>\n",
     r"^\| `numbers` \|.*\n",
     r"^ (?=\S)",
+    # An nd op's description starts with its signature, and CORE_HEADING gives the core ops' syntax.
+    r"^\| `(inputs|outputs|values)` \| variadic of any type \|\n",
+    r"^\| `dynamic_numbers` \|.*\n\| `sizes` \|.*\n",
+    r"^Syntax:\n\n```\noperation ::= `nd\.[^`]*`(?s:.*?)```\n",
+    # A type's description shows how it is written.
+    r"^#### Parameters:\n\n(\|.*\n)+",
 ]
+
+CORE_HEADING = """## Core operations
+
+`--nd-decompose` makes these. Unless its entry says otherwise, each is written as below, where
+`NUMBERS` is a list in square brackets.
+
+```text
+nd.core.NAME ["kind"] inputs NUMBERS [sizes(values)] : (types) -> types
+```
+
+"""
+
+
+def with_core_ops_apart(text: str) -> str:
+    """Move the compiler's own ops out from among those that users write."""
+    core = re.compile(r"^### `nd\.core\..*?(?=^##+ )", flags=re.MULTILINE | re.DOTALL)
+    entries = "".join(core.findall(text))
+    return f"{core.sub('', text)}\n\n{CORE_HEADING}{entries}" if entries else text
+
+
+def unindented(text: str) -> str:
+    """Drop the indent that tblgen leaves on descriptions that were pasted together."""
+    paragraphs = text.split("\n\n")
+    return "\n\n".join(
+        paragraph
+        if re.search(r"^ *(-|\d+\.|```)", paragraph, flags=re.MULTILINE)
+        else re.sub(r"^  (?=\S)", "", paragraph, flags=re.MULTILINE)
+        for paragraph in paragraphs
+    )
+
+
+def readable_type(match: re.Match[str]) -> str:
+    """Name a type's parameters, in place of their C++ types."""
+    names = ", ".join(re.findall(r"# (\w+)", match[2]))
+    return f"Syntax: `{match[1]}<{names}>`"
 
 
 def readable_syntax(match: re.Match[str]) -> str:
     """Spell an assembly format as an op is written."""
     syntax = re.sub(r"`` custom<Clauses>\(.*?type\(\$numbers\)\)", "CLAUSES", match[1])
+    syntax = re.sub(r"functional-type\(.*?\)", "(types) -> types", syntax)
     syntax = re.sub(r"qualified\((type\(\$\w+\))\)", r"\1", syntax).replace("attr-dict", "")
     syntax = re.sub(r"(?<!\w)\(((?:[^()]|\([^()]*\))*)\)\?", r"[\1]", syntax)
     syntax = syntax.replace("`", "").replace("^", "").replace("$", "%")
@@ -40,9 +82,11 @@ def main() -> None:
     for pattern in NOISE:
         text = re.sub(pattern, "", text, flags=re.MULTILINE)
     text = re.sub(r"Syntax:\n\n```\noperation ::=(.*?)```", readable_syntax, text, flags=re.DOTALL)
+    text = re.sub(r"Syntax:\n\n```\n([!#][\w.]+)<\n(.*?)```", readable_type, text, flags=re.DOTALL)
     text = re.sub(r"#### (Operands|Results):\n\n((?:\|.*\n)+)", table_as_line, text)
+    text = with_core_ops_apart(text)
     text = re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text.replace("```mlir", "```text")))
-    page = f"# {title}\n\n<!-- `make docs` generates this page. -->\n\n{text.strip()}\n"
+    page = f"# {title}\n\n<!-- `make docs` generates this page. -->\n\n{unindented(text).strip()}\n"
     sys.stdout.buffer.write(page.encode())
 
 
