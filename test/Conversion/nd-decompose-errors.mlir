@@ -82,7 +82,8 @@ func.func @through_complex_division(%x: !v) -> !v {
     nd.watch %x : (!v) -> ()
     %z = nd.complex %x, %x : (!v, !v) -> tensor<2xcomplex<f32>>
     // expected-error @below {{'nd.realdiv' op has no gradient, but one would have to pass through}}
-    %q = nd.realdiv %z, %z : (tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>>
+    %q = nd.realdiv %z, %z
+        : (tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>>
     %e = nd.real %q : (tensor<2xcomplex<f32>>) -> !v
     nd.yield %e : !v
   }) : () -> (!nd.tape, !v)

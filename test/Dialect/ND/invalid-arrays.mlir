@@ -11,7 +11,8 @@ func.func @one_hot_without_off(%a: tensor<4xi32>, %b: tensor<i32>, %c: tensor<f3
 
 // -----
 
-func.func @one_hot_of_another_type_than_on(%a: tensor<4xi32>, %b: tensor<i32>, %c: tensor<f32>, %d: tensor<f32>) {
+func.func @one_hot_of_another_type_than_on(
+    %a: tensor<4xi32>, %b: tensor<i32>, %c: tensor<f32>, %d: tensor<f32>) {
   // expected-error @below {{gives 'tensor<4x?xf32>', but the result is written as}}
   // expected-note @below {{write 'tensor<4x?xf32>'}}
   %r = nd.one_hot %a, %b, %c, %d
@@ -135,7 +136,8 @@ func.func @concat_of_other_sizes(%a: tensor<2x3xf32>, %b: tensor<2x4xf32>) {
 
 // -----
 
-func.func @concat_checks_past_an_unknown_size(%a: tensor<2x?xf32>, %b: tensor<2x3xf32>, %c: tensor<2x4xf32>) {
+func.func @concat_checks_past_an_unknown_size(
+    %a: tensor<2x?xf32>, %b: tensor<2x3xf32>, %c: tensor<2x4xf32>) {
   // expected-error @below {{has the shapes [2, 3] and [2, 4], which differ on axis 1}}
   // expected-note @below {{only the sizes on 'axis' may differ}}
   %r = nd.concat %a, %b, %c {axis = 0}

@@ -92,7 +92,8 @@ func.func @indices_of_another_shape(%a: tensor<1x2x2xf32>, %b: tensor<1x2x3xi64>
 
 // -----
 
-func.func @output_size_of_one_number(%a: tensor<1x2x2xf32>, %b: tensor<1x2x2xi64>, %c: tensor<1xi64>) {
+func.func @output_size_of_one_number(
+    %a: tensor<1x2x2xf32>, %b: tensor<1x2x2xi64>, %c: tensor<1xi64>) {
   // expected-error @below {{has an output_size of length 1 for the shape [1, 2, 2]}}
   // expected-note @below {{give (H, W), (C, H, W), or for rank 4 (N, C, H, W)}}
   %r = nd.max_unpool2d %a, %b, %c {kernel_size = array<i64: 2>}
@@ -102,7 +103,8 @@ func.func @output_size_of_one_number(%a: tensor<1x2x2xf32>, %b: tensor<1x2x2xi64
 
 // -----
 
-func.func @output_size_longer_than_the_rank(%a: tensor<1x2x2xf32>, %b: tensor<1x2x2xi64>, %c: tensor<4xi64>) {
+func.func @output_size_longer_than_the_rank(
+    %a: tensor<1x2x2xf32>, %b: tensor<1x2x2xi64>, %c: tensor<4xi64>) {
   // expected-error @below {{has an output_size of length 4 for the shape [1, 2, 2]}}
   // expected-note @below {{give (H, W), (C, H, W), or for rank 4 (N, C, H, W)}}
   %r = nd.max_unpool2d %a, %b, %c {kernel_size = array<i64: 2>}
