@@ -2,8 +2,10 @@
 
 PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
+# Where utils/configure puts a toolchain from conda-forge, if it needs one.
+export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo test build lint docs accuracy stress bench check-all clean
+.PHONY: demo test build lint docs accuracy stress bench bench-kernels bench-tensors check-all clean
 
 demo: build
 	@utils/demo $(BUILD)/bin
@@ -28,8 +30,25 @@ accuracy: build
 stress: build
 	$(BUILD)/bin/piton-python test/Property/compare_levels.py --tool $(BUILD)/bin/piton-run --programs 20000
 
-bench: build
-	$(BUILD)/bin/piton-python bench/run.py --tool $(BUILD)/bin/piton-run
+# One after the other even under -j, or each would disturb the other's times.
+bench:
+	$(MAKE) bench-kernels
+	$(MAKE) bench-tensors
+
+bench-kernels: build
+	$(BUILD)/bin/piton-python -m bench.kernels --tool $(BUILD)/bin/piton-run
+
+# Set PEERS_PYTHON to a Python that has NumPy, PyTorch and JAX, and nothing is installed.
+bench-tensors: build $(if $(PEERS_PYTHON),,$(BUILD)/peers/peers.txt)
+	$(BUILD)/bin/piton-python -m bench.tensors --tool $(BUILD)/bin/piton-run \
+	  --python $(or $(PEERS_PYTHON),$(BUILD)/peers/bin/python)
+
+# torch.compile calls g++, and includes Python's headers.
+$(BUILD)/peers/peers.txt: bench/tensors/peers.txt
+	@utils/install-packages python3-venv python3-dev g++
+	/usr/bin/python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	cp $< $@
 
 check-all: test lint
 	$(MAKE) test PRESET=sanitize

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..peak_memory import peak_bytes
 from .row import Row, RowError
-from .timing import Timing, timed_environment
+from .timing import Timing, settle, timed_environment
 
 
 @dataclass
@@ -33,16 +34,29 @@ class Piton:
         command = [*self.write(row, folder), *["--output=/dev/null"] * len(row.answers())]
         (folder / "command").write_text(shlex.join([*command, "--bench"]) + "\n")
 
-    def run(self, row: Row, *flags: str) -> str:
+    def run(self, row: Row, timed: bool = False) -> str:
         answers = row.answers()
         paths = [self.scratch / f"output{position}.npy" for position in range(len(answers))]
-        outputs = [f"--output={path}" for path in paths]
-        printed = _call([*self.write(row, self.scratch), *outputs, *flags])
+        command = [*self.write(row, self.scratch), *(f"--output={path}" for path in paths)]
+        if timed:
+            command.append("--bench")
+            settle()
+        printed = _call(command)
         row.check([np.load(path) for path in paths], answers)
         return printed
 
     def time(self, row: Row) -> Timing:
-        return _timing(self.run(row, "--bench"))
+        return _timing(self.run(row, timed=True))
+
+    def compile_ms(self, source: str, inputs: list[str]) -> float:
+        path = self.scratch / "long.mlir"
+        path.write_text(source)
+        flags = [*self.flags, *inputs, "--output=/dev/null", "--bench"]
+        return _timing(_call([str(self.tool), str(path), *flags])).start_ms
+
+    def peak_bytes(self, row: Row) -> int:
+        """For a row with one output."""
+        return peak_bytes([*self.write(row, self.scratch), "--output=/dev/null"])
 
 
 def _call(command: list[str]) -> str:

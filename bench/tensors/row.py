@@ -7,7 +7,7 @@ capital for a size. Sizes may be multiplied, as in `tensor<Bx4*HxT>`.
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,14 @@ class Row:
     @property
     def name(self) -> str:
         return f"{self.program}.{self.variant}" if self.variant else self.program
+
+    @property
+    def peer_name(self) -> str:
+        """The peers always know their shapes, so a dynamic row meets their static times."""
+        return self.program if self.unknown else self.name
+
+    def shrunk(self) -> "Row":
+        return replace(self, sizes={key: min(n, 16 + n % 23) for key, n in self.sizes.items()})
 
     def source(self) -> str:
         return self._fill(self.unknown)

@@ -1,6 +1,7 @@
 """What is measured of each contestant, and under which conditions."""
 
 import os
+import time
 from typing import NamedTuple
 
 
@@ -10,8 +11,9 @@ class Timing(NamedTuple):
     start_ms: float
 
 
-# By contestant, then by row.
-Timings = dict[str, dict[str, Timing]]
+def settle() -> None:
+    """Waits for the threads that worked out NumPy's answer to stop spinning."""
+    time.sleep(0.2)
 
 
 def timed_environment() -> dict[str, str]:

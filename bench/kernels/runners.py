@@ -1,13 +1,14 @@
 """Runs a workload through piton-run or through its baseline in C, and checks the answer."""
 
 import ctypes
-import os
 import re
 import subprocess
 from pathlib import Path
 
 import numpy as np
-from workloads import Array, Workload
+
+from ..peak_memory import peak_bytes
+from .workloads import Array, Workload
 
 C_FLAGS = ["-xc", "-O3", "-ffp-contract=off", "-mprefer-vector-width=512"]
 PAGE = 4096
@@ -36,11 +37,7 @@ class Piton:
         return _figure("compile_ms", self._call(path, *inputs, "--bench", "--output=/dev/null"))
 
     def peak_bytes(self, source: Path, *flags: str) -> int:
-        child = os.posix_spawn(self.tool, [str(self.tool), str(source), *flags], os.environ)
-        _, status, usage = os.wait4(child, 0)
-        if status != 0:
-            raise RuntimeError(f"piton-run failed on {source}")
-        return usage.ru_maxrss * 1024
+        return peak_bytes([str(self.tool), str(source), *flags])
 
     def _call(self, source: Path, *flags: str) -> str:
         return subprocess.check_output([str(self.tool), str(source), *flags], text=True)

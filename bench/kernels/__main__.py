@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import platform
 import re
 import subprocess
 import tempfile
@@ -11,12 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import long_kernels
-from runners import Baselines, Piton
-from workloads import AGAINST_C, BLOCKS, COMPUTE_BOUND
-
-Rows = Iterator[list[str]]
-START, END = "<!-- figures -->", "<!-- end -->"
+from ..page import Figures, Rows, describe_cores, table
+from . import long_kernels
+from .runners import Baselines, Piton
+from .workloads import AGAINST_C, BLOCKS, COMPUTE_BOUND
 
 
 @dataclass
@@ -81,13 +78,8 @@ class Benchmark:
             yield [f"{length:,} f32", *sizes]
 
     def lines(self) -> Iterator[str]:
-        for table in (self.speed, self.threads, self.checker, self.compile_time, self.memory):
-            rows = table()
-            header = next(rows)
-            for position, row in enumerate(rows):
-                if position == 0:
-                    yield from ["", cells(header), cells(["---"] + ["---:"] * (len(header) - 1))]
-                yield cells(row)
+        for rows in (self.speed, self.threads, self.checker, self.compile_time, self.memory):
+            yield from table(rows())
 
     def check_answers(self) -> None:
         for workload in AGAINST_C:
@@ -96,17 +88,11 @@ class Benchmark:
         self.piton.run(COMPUTE_BOUND, f"--blocks={BLOCKS}", *self.flags)
 
 
-def cells(row: list[str]) -> str:
-    return f"| {' | '.join(row)} |"
-
-
 def duration(nanoseconds: float) -> str:
     return f"{nanoseconds:.0f} ns" if nanoseconds < 1000 else f"{nanoseconds / 1000:,.1f} µs"
 
 
 def describe_machine(compiler: str, cpu: str) -> str:
-    info = Path("/proc/cpuinfo").read_text()
-    model = [*re.findall(r"model name\s*: (.*)", info), platform.machine()][0]
     macros = subprocess.check_output(
         [compiler, f"-march={cpu}", "-###", "-xc", "-c", os.devnull],
         stderr=subprocess.STDOUT,
@@ -114,13 +100,14 @@ def describe_machine(compiler: str, cpu: str) -> str:
     )
     target = re.findall(r'"-target-cpu" "(.*?)"', macros)[0]
     version = subprocess.check_output([compiler, "-dumpversion"], text=True).strip()
-    cores = len(os.sched_getaffinity(0))
-    return f"Measured on {cores} cores of {model}, with code for `{target}`; clang {version}."
+    return f"Measured on {describe_cores()}, with code for `{target}`; clang {version}."
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tool", type=Path, required=True, help="the path of piton-run")
+    parser = argparse.ArgumentParser("bench.kernels", description=__doc__)
+    parser.add_argument(
+        "--tool", type=Path, default="build/bin/piton-run", help="the piton-run to use"
+    )
     parser.add_argument(
         "-k",
         action="append",
@@ -139,8 +126,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--rounds takes 1 or more")
     if arguments.update and arguments.k:
         parser.error("--update needs every row, so it does not go with -k")
-    if arguments.update and not re.search(f"(?s){START}.*{END}", arguments.update.read_text()):
-        parser.error(f"{arguments.update} needs the lines {START} and {END}")
+    if arguments.update and (problem := Figures(arguments.update, "kernel").problem()):
+        parser.error(problem)
     return arguments
 
 
@@ -163,9 +150,7 @@ def main() -> None:
             print(line, flush=True)
             lines.append(line)
     if arguments.update:
-        before, rest = arguments.update.read_text().split(START, 1)
-        after = rest.split(END, 1)[1]
-        arguments.update.write_text("\n".join([before + START, *lines, "", END + after]))
+        Figures(arguments.update, "kernel").rewrite(lines)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The inputs of each kernel in kernels/, and its answer by NumPy."""
+"""The inputs of each kernel, and its answer by NumPy."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Workload:
 
     @property
     def source(self) -> Path:
-        return Path(__file__).parent / "kernels" / f"{self.kernel or self.name}.mlir"
+        return Path(__file__).parent / f"{self.kernel or self.name}.mlir"
 
     def check(self, answer: Array, author: str) -> None:
         expected = np.ravel(self.formula(*self.arguments))
