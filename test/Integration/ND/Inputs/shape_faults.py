@@ -1,0 +1,28 @@
+import numpy as np
+from nd_test import check_all, expect_fault, of, sample
+
+x, y, v = sample("f32", 2, 3), sample("f32", 2, 4), sample("f32", 3)
+matrix, vector = "?x?xf32", "?xf32"
+expect_fault("add", x, y, result=matrix, says="cannot broadcast the shapes")
+expect_fault("add_n", x, x[:1], result=matrix, says="differ on axis 0")
+expect_fault("clip_by_value", x[:1], x, x, result=matrix, says="cannot broadcast")
+expect_fault("reshape", x, [4, -1], result=matrix, says="the 6 elements")
+expect_fault("reshape", x[:0], [0, -1], result=matrix, says="the 0 elements")
+expect_fault("reshape", x, [-1, -1], result=matrix, says="-1")
+expect_fault("reshape", x[:0], [2**32, 2**32], result=matrix, says="4294967296")
+expect_fault("squeeze", x, axis=[0], result=vector, says="whose size is not 1")
+expect_fault("broadcast_to", x, [1, 3], result=matrix, says="[2, 3] to [1, 3]")
+expect_fault("concat", x, y, axis=0, result=matrix, says="differ on axis 1")
+expect_fault("stack", x, y, result="?x?x?xf32", says="differ on axis 1")
+expect_fault("split", v, result=[vector] * 2, says="cannot cut axis 0")
+expect_fault("split", v, [4, -1], result=[vector] * 2, says="cannot cut axis 0")
+expect_fault("repeat", v, of("i32", [1, 2]), result=vector, says="[2]")
+expect_fault("boolean_mask", x, v > 0, result=matrix, says="[3]")
+expect_fault("gather", x, of("i32", [0, 0, 0]), batch_dims=1, result=vector, says="axis 0")
+expect_fault("scatter_nd", [[0], [1]], v, [4], result=vector, says="shape")
+expect_fault("matmul", x, y, result=matrix, says="[2, 3] and [2, 4]")
+expect_fault("tensordot", x, y, axes=1, result=matrix, says="their sizes differ")
+expect_fault("einsum", v, v[:1], equation="i,i", result="f32", says="for the label 'i'")
+expect_fault("eigvals", x, result="?xcomplex<f32>", says="last two axes differ")
+expect_fault("argmax", np.zeros((0, 2)), result="?xi64", says="nothing to choose from")
+check_all()

@@ -1,0 +1,8 @@
+// RUN: not piton-run %s --input=f32=1 2>&1 | FileCheck %s
+
+func.func @main(%x: tensor<f32>) {
+  // CHECK: :[[@LINE+2]]:3: error: 'nd.numpy_function' op
+  // CHECK: piton-run has none
+  nd.numpy_function %x {callback = "log"} : (tensor<f32>) -> ()
+  return
+}
