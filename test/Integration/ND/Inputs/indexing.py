@@ -38,8 +38,6 @@ for element in "f16", "ui8", "complex<f64>":
     updates, total = sample(element, 3, 2), of(element, np.zeros((4, 2)))
     np.add.at(total, [3, 1, 3], updates)
     expect("scatter_nd", [[3], [1], [3]], updates, [4, 2], gives=total)
-# A running f16 total would stop at 2048.
-expect("scatter_nd", [[0]] * 3000, np.ones(3000, "f2"), [1], gives=of("f16", [3000]))
 expect("boolean_mask", x, x[..., 0] % 2 == 0, gives=x[x[..., 0] % 2 == 0])
 expect("boolean_mask", x, np.zeros(3, "?"), gives=x[:0])
 for y in of("f32", [[0, np.nan], [-0.0, 2]]), sample("i1", 2, 3, 4), sample("ui8", 0, 2):

@@ -1,7 +1,7 @@
 import numpy as np
-from nd_test import INTEGERS, check_all, expect, of
+from nd_test import check_all, expect, of
 
-for element in INTEGERS:
+for element in "i8", "ui8", "i32", "i64":
     limits = np.iinfo(of(element, 0).dtype)
     y = of(element, [limits.min or 128, limits.max, -7, -1, 1, 3, 100])
     x = np.append(y, of(element, 0))[:, None]

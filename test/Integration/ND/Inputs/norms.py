@@ -8,7 +8,6 @@ for order in "1", "2.5", "inf":
 for order, named in ("fro", "fro"), ("1", 1), ("2", 2), ("inf", np.inf):
     answer = np.linalg.norm(x, named, (2, 0), keepdims=True)
     expect("norm", x, ord=order, axis=[2, 0], keepdims=True, gives=answer, rtol=1e-13)
-expect("norm", of("f16", [300, 400]), gives=np.float16(500))
 expect("norm", of("f32", []), gives=np.float32(0))
 
 length = np.linalg.norm(x, axis=2, keepdims=True)

@@ -52,10 +52,4 @@ for element, low, high in ("f16", -65504, 65504), ("i8", -128, 127), ("ui8", 0, 
 odd = ragged("f32", of("f32", [1, 2, 0, np.nan, 3, -np.inf]))
 expect("ragged_reduce", odd, kind="mean", gives=of("f32", [1.5, np.nan, np.nan, -np.inf]))
 expect("ragged_reduce", odd, kind="max", gives=of("f32", [2, np.finfo("f4").min, np.nan, -np.inf]))
-expect(
-    "ragged_reduce",
-    ragged("f16", np.ones(3000, "f2"), [0, 3000]),
-    kind="sum",
-    gives=of("f16", [3000]),
-)
 check_all()

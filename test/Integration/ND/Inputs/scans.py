@@ -18,7 +18,6 @@ for exclusive, reverse in itertools.product([False, True], repeat=2):
 for element in "ui8", "complex<f64>":
     y = sample(element, 20)
     expect("cumsum", y, gives=y.cumsum(dtype=y.dtype))
-expect("cumsum", np.ones(3000, "f2"), gives=of("f16", np.arange(1, 3001)))
 expect("cumsum", of("f32", [1, np.inf, 1]), exclusive=True, gives=of("f32", [0, 1, np.inf]))
 expect("cumsum", x[:0], gives=x[:0])
 

@@ -16,6 +16,8 @@ expect_fault("concat", x, y, axis=0, result=matrix, says="differ on axis 1")
 expect_fault("stack", x, y, result="?x?x?xf32", says="differ on axis 1")
 expect_fault("split", v, result=[vector] * 2, says="cannot cut axis 0")
 expect_fault("split", v, [4, -1], result=[vector] * 2, says="cannot cut axis 0")
+# These add up to 3 only by wrapping.
+expect_fault("split", v, [2**63 - 1, 2**63 - 1, 5], result=[vector] * 3, says="cannot cut axis 0")
 expect_fault("repeat", v, of("i32", [1, 2]), result=vector, says="[2]")
 expect_fault("boolean_mask", x, v > 0, result=matrix, says="[3]")
 expect_fault("gather", x, of("i32", [0, 0, 0]), batch_dims=1, result=vector, says="axis 0")

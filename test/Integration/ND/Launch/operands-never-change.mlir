@@ -2,6 +2,7 @@
 //
 // DEFINE: %{run} = %both_levels %s --input=2xi32=1,2 --expect=2xi32=1,2 --expect=2xi32=3,4 --expect=2xi32=5,6
 // RUN: %{run}
+// RUN: %{run} --check
 
 !v = tensor<2xi32>
 nd.variable @w = dense<[5, 6]> : tensor<2xi32>
