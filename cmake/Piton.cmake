@@ -41,11 +41,18 @@ target_precompile_headers(PitonPrecompiled PRIVATE
   <mlir/Pass/Pass.h> <mlir/Pass/PassManager.h> <mlir/Transforms/DialectConversion.h>
   <llvm/ADT/TypeSwitch.h> <llvm/Support/FormatVariadic.h>)
 
-# piton_library(NAME SOURCES files... [LINKS libraries...])
+# piton_library(NAME [SHARED] SOURCES files... [LINKS libraries...])
 function(piton_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
-  add_library(${name} STATIC ${ARG_SOURCES})
-  target_link_libraries(${name} PUBLIC PitonUpstream ${ARG_LINKS})
+  cmake_parse_arguments(ARG "SHARED" "" "SOURCES;LINKS" ${ARGN})
+  if(ARG_SHARED)
+    add_library(${name} SHARED ${ARG_SOURCES})
+    target_link_libraries(${name} PRIVATE PitonUpstream ${ARG_LINKS})
+    # The precompiled header was made without the macro that CMake would define.
+    set_target_properties(${name} PROPERTIES DEFINE_SYMBOL "")
+  else()
+    add_library(${name} STATIC ${ARG_SOURCES})
+    target_link_libraries(${name} PUBLIC PitonUpstream ${ARG_LINKS})
+  endif()
   target_precompile_headers(${name} REUSE_FROM PitonPrecompiled)
   add_dependencies(${name} piton-generated)
 endfunction()

@@ -19,8 +19,12 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(Path(config.piton_build_root) / "test")
 
-config.environment["PATH"] = os.pathsep.join([str(tools), config.llvm_tools, os.environ["PATH"]])
-config.environment["PYTHONPATH"] = str(source / "test" / "Inputs")
+# conda-forge keeps FileCheck and its kin in libexec.
+llvm_folders = [config.llvm_tools, str(Path(config.llvm_tools).parent / "libexec" / "llvm")]
+config.environment["PATH"] = os.pathsep.join([str(tools), *llvm_folders, os.environ["PATH"]])
+config.environment["PYTHONPATH"] = os.pathsep.join(
+    map(str, [source / "test" / "Inputs", tools.parent / "python", tools.parent / "python-modules"])
+)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["OPENBLAS_CORETYPE"] = os.environ.get("OPENBLAS_CORETYPE", "")
 config.environment["OPENBLAS_NUM_THREADS"] = "1"
@@ -33,6 +37,8 @@ config.substitutions += [
 
 config.available_features.add(platform.machine())
 config.available_features.update(name for name in ("chromium", "gdb") if shutil.which(name))
+if any((tools.parent / "python" / "piton").glob("_native*.so")):
+    config.available_features.add("python-package")
 if config.sanitizers:
     config.available_features.add("sanitizers")
 if "clang" in config.cxx:

@@ -1,4 +1,4 @@
-foreach(tool piton-compile piton-opt piton-run)
+foreach(tool ${PITON_TOOLS})
   add_executable(${tool} ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE PitonDriver)
   # Executables are position-independent in another way than the precompiled header.

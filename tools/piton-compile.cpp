@@ -1,51 +1,142 @@
 // Compiles a program ahead of time.
 
+#include "piton/Driver/Array.h"
+#include "piton/Driver/Library.h"
 #include "piton/Driver/OutputFiles.h"
+#include "piton/Driver/Source.h"
 #include "piton/Driver/Tool.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace piton;
 namespace cl = llvm::cl;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
 
-static constexpr StringLiteral kOverview = R"(Compiles a Piton program, and shows the code.
+static constexpr StringLiteral kOverview =
+    R"(Compiles a Piton program into a C library, or shows its code.
 
-EXAMPLE: piton-compile examples/leaky_relu.mlir --emit=asm --cpu=haswell
+EXAMPLE: piton-compile examples/leaky_relu.mlir --emit=shared -o libleaky.so --header leaky.h
 )";
 
-enum class Emit : uint8_t { Llvm, Assembly };
+namespace {
 
-static int compile(int argc, char **argv) {
+enum class Emit : uint8_t { Llvm, Assembly, Object, Shared };
+
+struct Flags : CompileFlags {
+  cl::cat ours{toolOptions()};
+  cl::opt<Emit> emit{
+      "emit", ours, cl::desc("What to write"), cl::init(Emit::Assembly),
+      cl::values(
+          clEnumValN(Emit::Llvm, "llvm", "LLVM IR"),
+          clEnumValN(Emit::Assembly, "asm", "Assembly (default)"),
+          clEnumValN(Emit::Object, "obj", "An object, to link with libPitonRuntime.a"),
+          clEnumValN(Emit::Shared, "shared", "A shared library that needs nothing of Piton's"))};
+  cl::opt<std::string> output{"o", ours, cl::value_desc("FILE"), cl::init("-"),
+                              cl::desc("Where to write it (default: standard output)")};
+  cl::opt<std::string> header{"header", ours, cl::value_desc("FILE"),
+                              cl::desc("Where to write the C header")};
+  cl::opt<std::string> prefix{
+      "prefix", ours, cl::value_desc("NAME"),
+      cl::desc("What the C names start with (default: the source file's stem)")};
+  cl::opt<std::string> triple{
+      "triple", ours, cl::value_desc("T"),
+      cl::desc("The system to compile for, such as aarch64-linux-gnu (default: this one)")};
+  cl::opt<std::string> linker{
+      "linker", ours, cl::value_desc("PROGRAM"),
+      cl::desc("The C++ compiler that links a shared library (default: c++, or T-g++)")};
+  cl::opt<std::string> runtime{"runtime", ours, cl::value_desc("FILE"),
+                               cl::desc("The libPitonRuntime.a to link (default: this system's)")};
+
+  /// What is wrong with the command line, or an empty string.
+  std::string findMisuse() const {
+    for (const std::string &written : {output.getValue(), header.getValue()})
+      if (fs::is_regular_file(written) && fs::equivalent(written, file))
+        return written == output ? "-o names the source file" : "--header names the source file";
+    if (header == output || (fs::is_regular_file(output) && fs::equivalent(output, header)))
+      return "-o and --header name one file";
+    if (emit >= Emit::Object && output.getNumOccurrences() == 0)
+      return "--emit=obj and --emit=shared need a file: add -o FILE";
+    return "";
+  }
+};
+
+llvm::Expected<Library::Linker> findLinker(const Flags &flags, const Target &target,
+                                           const char *program) {
+  Library::Linker linker{flags.linker, flags.runtime};
+  if (linker.compiler.empty())
+    linker.compiler =
+        target.isForeign() ? (target.triple.getArchName() + "-linux-gnu-g++").str() : "c++";
+  if (linker.runtime.empty() && target.isForeign())
+    return makeError(
+        "a shared library for {0} needs the runtime built for it: give --runtime=FILE, as "
+        "docs/libraries.md shows",
+        target.triple.getArchName());
+  if (linker.runtime.empty()) {
+    std::string tool = fs::getMainExecutable(program, reinterpret_cast<void *>(&findLinker));
+    linker.runtime = (path::parent_path(path::parent_path(tool)) + "/lib/libPitonRuntime.a").str();
+  }
+  if (!fs::is_regular_file(linker.runtime))
+    return makeError("cannot find the runtime '{0}'; name libPitonRuntime.a with --runtime",
+                     linker.runtime);
+  return linker;
+}
+
+llvm::Error writeOutputs(const Flags &flags, ModuleOp module, LlvmProgram &program,
+                         const char *tool) {
+  Library library(flags.prefix.empty() ? path::stem(flags.file) : StringRef(flags.prefix),
+                  findEntryPoints(module));
+  if (flags.emit >= Emit::Object || !flags.header.empty())
+    library.addExports(program.getModule());
+  std::string code;
+  if (flags.emit == Emit::Llvm)
+    llvm::raw_string_ostream(code) << program.getModule();
+  else
+    code = program
+               .emit(flags.emit == Emit::Assembly ? llvm::CodeGenFileType::AssemblyFile
+                                                  : llvm::CodeGenFileType::ObjectFile)
+               .str();
+  if (flags.emit == Emit::Shared) {
+    llvm::Expected<Library::Linker> linker = findLinker(flags, Target::of(module), tool);
+    if (llvm::Error error =
+            linker ? library.link(code, path::filename(flags.output), *linker).moveInto(code)
+                   : linker.takeError())
+      return error;
+  }
+  OutputFiles files;
+  llvm::Error error = files.write(flags.output, [&](raw_ostream &out) { out << code; });
+  if (!error && !flags.header.empty())
+    error = files.write(flags.header, [&](raw_ostream &out) { library.printHeader(out); });
+  return error ? std::move(error) : files.commit();
+}
+
+int compile(int argc, char **argv) {
   dropLlvmOptions();
-  CompileFlags flags;
-  cl::opt<Emit> emit("emit", cl::desc("What to write"), cl::init(Emit::Assembly),
-                     cl::cat(toolOptions()),
-                     cl::values(clEnumValN(Emit::Llvm, "llvm", "LLVM IR"),
-                                clEnumValN(Emit::Assembly, "asm", "Assembly (default)")));
-  cl::opt<std::string> output("o", cl::desc("Where to write it (default: standard output)"),
-                              cl::value_desc("FILE"), cl::init("-"), cl::cat(toolOptions()));
+  Flags flags;
   if (!flags.parse(argc, argv, kOverview))
     return Misused;
-  if (llvm::sys::fs::is_regular_file(output) && llvm::sys::fs::equivalent(output, flags.file))
-    return complain("-o names the source file", Misused);
-  if (llvm::Error error = llvm::joinErrors(Target::named(flags.cpu).takeError(),
-                                           OutputFiles::checkWritable(output)))
+  if (std::string misuse = flags.findMisuse(); !misuse.empty())
+    return complain(misuse, Misused);
+  if (llvm::Error error = llvm::joinErrors(Target::named(flags.cpu, flags.triple).takeError(),
+                                           OutputFiles::checkWritable(flags.output)))
     return complain(std::move(error));
 
-  Compilation compilation(flags);
+  PipelineOptions options = flags.pipelineOptions();
+  options.triple = flags.triple;
+  Compilation compilation(options, llvm::errs(), /*followsFlags=*/true);
   std::unique_ptr<LlvmProgram> program =
-      succeeded(compilation.parse()) ? compilation.compile(/*watch=*/false) : nullptr;
+      succeeded(compilation.parse(readSource(flags.file))) ? compilation.compile() : nullptr;
   if (!program)
     return Failed;
-  OutputFiles files;
-  llvm::Error error = files.write(output, [&](raw_ostream &out) {
-    if (emit == Emit::Llvm)
-      program->printIr(out);
-    else
-      out << program->emit(llvm::CodeGenFileType::AssemblyFile);
-  });
-  if (!error)
-    error = files.commit();
+  if (compilation.isWatched() && flags.emit >= Emit::Object)
+    return complain(
+        "this program was lowered for the checker, which a library cannot run; compile its source");
+  llvm::Error error = writeOutputs(flags, compilation.getModule(), *program, argv[0]);
   return error ? complain(std::move(error)) : Succeeded;
 }
+
+} // namespace
 
 int main(int argc, char **argv) {
   return runTool(argv[0], [&] { return compile(argc, argv); });

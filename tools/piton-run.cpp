@@ -3,6 +3,7 @@
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 #include "piton/Driver/Invocation.h"
 #include "piton/Driver/OutputFiles.h"
+#include "piton/Driver/Source.h"
 #include "piton/Driver/Tool.h"
 #include "piton/Runtime/Watcher.h"
 
@@ -65,6 +66,12 @@ struct RunFlags : CompileFlags {
 
   bool explains() const { return explain.getNumOccurrences() != 0; }
 
+  PipelineOptions options() const {
+    PipelineOptions all = pipelineOptions();
+    all.watch = check || explains();
+    return all;
+  }
+
   /// What is wrong with the command line, or an empty string.
   std::string findMisuse() const {
     if (blocks < 1 || blocks > abi::kMaxBlocks)
@@ -91,12 +98,13 @@ struct RunFlags : CompileFlags {
 /// One run, step by step. A step that fails has said why.
 class Run {
 public:
-  explicit Run(const RunFlags &flags) : flags(flags), compilation(flags) {}
+  explicit Run(const RunFlags &flags)
+      : flags(flags), compilation(flags.options(), llvm::errs(), /*followsFlags=*/true) {}
 
   int perform() {
     auto start = Clock::now();
-    if (!accept(checkMachineAndPaths()) || failed(compilation.parse()) || !chooseEntry() ||
-        !compile())
+    if (!accept(checkMachineAndPaths()) || failed(compilation.parse(readSource(flags.file))) ||
+        !chooseEntry() || !compile())
       return Failed;
     std::chrono::duration<double, std::milli> compileTime = Clock::now() - start;
     if (!accept(bindValues()) || !runReference() || !execute() || !accept(deliverOutputs()) ||
@@ -125,8 +133,8 @@ private:
     StringRef name = StringRef(flags.reference).ltrim('@');
     if (auto function = module.lookupSymbol<func::FuncOp>(name))
       function.setPublic();
-    if (!accept(chooseEntryPoint(module, flags.entry, name).moveInto(entry)) ||
-        (!name.empty() && !accept(chooseEntryPoint(module, name).moveInto(reference))))
+    if ((!name.empty() && !accept(chooseEntryPoint(module, name).moveInto(reference))) ||
+        !accept(chooseEntryPoint(module, flags.entry, name).moveInto(entry)))
       return false;
     for (auto function : module.getOps<func::FuncOp>())
       if (function.getName() != entry.name && function.getName() != name)
@@ -135,28 +143,14 @@ private:
   }
 
   bool compile() {
-    bool asksToWatch = flags.check || flags.explains();
-    std::unique_ptr<LlvmProgram> program = compilation.compile(asksToWatch);
+    std::unique_ptr<LlvmProgram> program = compilation.compile();
     if (!program)
       return false;
-    ModuleOp module = compilation.getModule();
-    auto isWatched = module->getAttrOfType<BoolAttr>(kWatchedAttr);
-    if (asksToWatch && isWatched && !isWatched.getValue())
-      return accept(makeError(
-          "this program was lowered without the checker; give --check and --explain its source"));
-    if (asksToWatch || (isWatched && isWatched.getValue()))
-      watcher.emplace(flags.check || !asksToWatch, flags.explains() ? &explanation : nullptr);
-
-    TimingScope scope = compilation.getTiming().nest("Generate and link machine code");
-    bool isReady =
-        accept(Target::of(module).checkHostCanRun()) &&
-        accept(chooseEntryPoint(module, entry.name).moveInto(entry)) &&
-        accept(LoadedCode::load(program->emit(llvm::CodeGenFileType::ObjectFile), flags.perf)
-                   .moveInto(code)) &&
-        accept(code->lookup(entry.symbol).moveInto(function));
-    scope.stop();
-    compilation.stopTiming();
-    return isReady;
+    if (compilation.isWatched())
+      watcher.emplace(flags.check || !flags.explains(), flags.explains() ? &explanation : nullptr);
+    return accept(compilation.load(*program, flags.perf).moveInto(code)) &&
+           accept(chooseEntryPoint(compilation.getModule(), entry.name).moveInto(entry)) &&
+           accept(code->lookup(entry.symbol).moveInto(function));
   }
 
   llvm::Error readValues(const cl::list<std::string> &texts, SmallVectorImpl<Array> &arrays) {
@@ -175,7 +169,7 @@ private:
   llvm::Error bindValues() {
     if (llvm::Error error = readValues(flags.inputs, inputs))
       return error;
-    if (llvm::Error error = Invocation::bind(entry, inputs).moveInto(invocation))
+    if (llvm::Error error = Invocation::bind(entry, inputs, launcher).moveInto(invocation))
       return error;
     SmallVector<Type> types = invocation.outputTypes();
     for (const cl::list<std::string> *given :
@@ -203,12 +197,13 @@ private:
           !accept(Array::copyOf(input.element, input.shape, input.at(0))
                       .moveInto(copies.emplace_back())))
         return false;
+    runtime::Launcher own;
     Invocation call;
     abi::Entry compiled = nullptr;
     runtime::Watcher idle(false, nullptr);
     return accept(chooseEntryPoint(compilation.getModule(), reference->name).moveInto(reference)) &&
            accept(code->lookup(reference->symbol).moveInto(compiled)) &&
-           accept(Invocation::bind(*reference, copies).moveInto(call)) &&
+           accept(Invocation::bind(*reference, copies, own).moveInto(call)) &&
            acceptFault(call.run(compiled, {1, flags.threads, false, watcher ? &idle : nullptr})) &&
            accept(call.outputs().moveInto(expected)) && accept(checkReferenceTypes());
   }
@@ -242,10 +237,8 @@ private:
   }
 
   bool execute() {
-    for (auto [position, array] : llvm::enumerate(invocation.getArguments()))
-      if (watcher)
-        watcher->nameArray(llvm::formatv("argument {0} of '{1}'", position, entry.name),
-                           array.at(0), array.size(), Array::bytesOf(array.element));
+    if (watcher)
+      invocation.nameArguments(*watcher);
     const runtime::Report *fault = invocation.run(function, launchOptions());
     if (watcher)
       for (const runtime::Report &warning : watcher->warnings())
@@ -334,6 +327,7 @@ private:
   std::optional<EntryPoint> reference;
   std::optional<LoadedCode> code;
   abi::Entry function = nullptr;
+  runtime::Launcher launcher;
   Invocation invocation;
   SmallVector<Array, 0> inputs, expected;
   runtime::Explanation explanation;

@@ -131,7 +131,11 @@ static LogicalResult admit(Operation *op) {
   bool isOperator = name.starts_with("nd.") && !name.starts_with("nd.core.");
   if (!isListed(op) && !isOperator) {
     InFlightDiagnostic error = op->emitOpError("is not one of the ops that Piton runs");
-    error.attachNote() << "docs/language.md lists them; for a part of a memref, use lt.slice";
+    error.attachNote() << "docs/language.md lists them; "
+                       << (llvm::any_of(op->getOperandTypes(), nd::isNdType) ||
+                                   llvm::any_of(op->getResultTypes(), nd::isNdType)
+                               ? "for tensors, use nd ops"
+                               : "for a part of a memref, use lt.slice");
     return error;
   }
   if (isAtTop != (isa<func::FuncOp, memref::GlobalOp>(op) || name == "nd.variable"))

@@ -11,6 +11,7 @@ piton_library(PitonCodegen LINKS PitonNDDialect SOURCES
   MemoryFacts.cpp
   OutlineTasks.cpp
   PlanMemory.cpp
+  PollForStop.cpp
   RemoveDeadWrites.cpp
   SimplifyGuards.cpp
   SplitFunctions.cpp

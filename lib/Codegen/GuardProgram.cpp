@@ -319,11 +319,22 @@ static void guardRecursion(ModuleOp module) {
   }
 }
 
+/// A host copies such an input, so that its caller's array stays as it was.
+static void noteWrittenInputs(func::FuncOp function) {
+  SmallVector<int64_t> written;
+  for (BlockArgument argument : function.getArguments())
+    if (!function.getArgAttr(argument.getArgNumber(), kOutAttr) && mayBeWritten(argument))
+      written.push_back(argument.getArgNumber());
+  if (function.isPublic() && !written.empty())
+    function->setAttr(kWrittenAttr, DenseI64ArrayAttr::get(function.getContext(), written));
+}
+
 LogicalResult piton::guardProgram(ModuleOp module) {
   if (module->hasAttr(kGuardedAttr))
     return success();
   if (failed(admitProgram(module)))
     return failure();
+  llvm::for_each(module.getOps<func::FuncOp>(), noteWrittenInputs);
   SmallVector<Operation *> ops;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     ops.push_back(op);

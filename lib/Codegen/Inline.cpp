@@ -68,9 +68,11 @@ struct Inline : piton::impl::InlinePassBase<Inline> {
         function.walk([&](func::CallOp call) {
           auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
           auto size = sizeIfInlinable.find(callee);
-          // A tape tells a call's tensors from those that it was given.
+          // A tape tells a call's tensors from those that it was given, and a launched kernel has
+          // registers of its own.
           if (size == sizeIfInlinable.end() || size->second > budget ||
-              llvm::any_of(call.getOperandTypes(), nd::isNdType))
+              llvm::any_of(call.getOperandTypes(), nd::isNdType) ||
+              isa<LaunchOp>(call->getParentOp()))
             return;
           budget -= size->second;
           inlineCall(call, callee);

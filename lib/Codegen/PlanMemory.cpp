@@ -36,8 +36,9 @@ public:
     });
     function.walk([&](AllocOp buffer) {
       int64_t bytes = getConstantIntValue(buffer.getBytes()).value_or(-1);
-      // Each thread needs its own of what a parallel loop allocates.
-      if (bytes >= 0 && bytes <= limitFor(buffer) && !buffer->getParentOfType<ParallelOp>())
+      // Each thread or block needs its own of what its region allocates.
+      bool isShared = buffer->getParentOfType<ParallelOp>() || buffer->getParentOfType<LaunchOp>();
+      if (bytes >= 0 && bytes <= limitFor(buffer) && !isShared)
         placements.push_back(lifeOf(buffer, std::max<int64_t>(bytes, 1),
                                     !buffer.getConfined() && facts.escapes(buffer)));
     });

@@ -9,6 +9,8 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Host.h"
 
+#include <mutex>
+
 namespace piton {
 #define GEN_PASS_DEF_SETTARGETPASS
 #include "piton/Codegen/Passes.h.inc"
@@ -18,19 +20,26 @@ using namespace piton;
 
 static llvm::Triple hostTriple() { return llvm::Triple(llvm::sys::getProcessTriple()); }
 
-static const llvm::Target &backEnd() {
-  static const llvm::Target *found = [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-    std::string error;
-    return llvm::TargetRegistry::lookupTarget(hostTriple(), error);
-  }();
-  return *found;
+/// Null if this LLVM was built without it.
+static const llvm::Target *backEnd(const llvm::Triple &triple) {
+  static std::once_flag native, all;
+  std::call_once(native,
+                 [] { llvm::InitializeNativeTarget(), llvm::InitializeNativeTargetAsmPrinter(); });
+  if (triple.getArch() != hostTriple().getArch())
+    std::call_once(all, [] {
+      llvm::InitializeAllTargetInfos();
+      llvm::InitializeAllTargets();
+      llvm::InitializeAllTargetMCs();
+      llvm::InitializeAllAsmPrinters();
+    });
+  std::string error;
+  return llvm::TargetRegistry::lookupTarget(triple, error);
 }
 
-static std::unique_ptr<llvm::MCSubtargetInfo> subtarget(StringRef cpu, StringRef features) {
+static std::unique_ptr<llvm::MCSubtargetInfo> subtarget(const llvm::Triple &triple, StringRef cpu,
+                                                        StringRef features) {
   return std::unique_ptr<llvm::MCSubtargetInfo>(
-      backEnd().createMCSubtargetInfo(hostTriple(), cpu, features));
+      backEnd(triple)->createMCSubtargetInfo(triple, cpu, features));
 }
 
 /// Whether generated code may use an x86 feature. Virtual machines hide many of the others.
@@ -42,15 +51,15 @@ static bool isInstructionSet(StringRef feature) {
          llvm::any_of(kPrefixes, [&](StringRef prefix) { return feature.starts_with(prefix); });
 }
 
-static Target describe(StringRef cpu, StringRef features) {
-  Target target{cpu.str(), features.str()};
-  if (hostTriple().isAArch64()) {
+static Target describe(const llvm::Triple &triple, StringRef cpu, StringRef features) {
+  Target target{triple, cpu.str(), features.str()};
+  if (triple.isAArch64()) {
     target.vectorRegisters = 32;
     target.hasFma = target.hasHalfConversion = target.hasRounding = true;
   }
-  if (!hostTriple().isX86())
+  if (!triple.isX86())
     return target;
-  std::unique_ptr<llvm::MCSubtargetInfo> info = subtarget(cpu, features);
+  std::unique_ptr<llvm::MCSubtargetInfo> info = subtarget(triple, cpu, features);
   if (info->checkFeatures("+avx2"))
     target.vectorBits = 256;
   if (info->checkFeatures("+avx512bw,+avx512dq,+avx512vl")) {
@@ -72,29 +81,47 @@ static Target host() {
     features.push_back((isPresent ? "+" : "-") + name.str());
   // What is absent comes first, since removing a feature also removes those built on it.
   llvm::sort(features, std::greater());
-  return describe(llvm::sys::getHostCPUName(), llvm::join(features, ","));
+  return describe(hostTriple(), llvm::sys::getHostCPUName(), llvm::join(features, ","));
 }
 
-llvm::Expected<Target> Target::named(StringRef cpu) {
-  if (cpu.empty() || cpu == "host" || cpu == "native")
+bool Target::isForeign() const { return triple.getArch() != hostTriple().getArch(); }
+
+llvm::Expected<Target> Target::named(StringRef cpu, StringRef system) {
+  llvm::Triple triple =
+      system.empty() ? hostTriple() : llvm::Triple(llvm::Triple::normalize(system));
+  bool isKnown =
+      triple.getArch() == llvm::Triple::x86_64 || triple.getArch() == llvm::Triple::aarch64;
+  if (!system.empty() && (!isKnown || !triple.isOSLinux() || triple.isX32() || !backEnd(triple)))
+    return llvm::createStringError("cannot compile for '" + system +
+                                   "': use x86_64-linux-gnu or aarch64-linux-gnu");
+  bool isForeign = triple.getArch() != hostTriple().getArch();
+  if (!isForeign && (cpu.empty() || cpu == "host" || cpu == "native"))
     return host();
-  if (!subtarget("", "")->isCPUStringValid(cpu) ||
-      (hostTriple().isX86() && !subtarget(cpu, "")->checkFeatures("+64bit")))
-    return llvm::createStringError("unknown CPU '" + cpu + "': use an LLVM name for a 64-bit " +
-                                   hostTriple().getArchName() + " CPU, such as " +
-                                   llvm::sys::getHostCPUName() + " for this machine");
-  return describe(cpu, "");
+  StringRef baseline = triple.isX86() ? "x86-64" : "generic";
+  cpu = cpu.empty() ? baseline : cpu;
+  if (!subtarget(triple, "", "")->isCPUStringValid(cpu) ||
+      (triple.isX86() && !subtarget(triple, cpu, "")->checkFeatures("+64bit")))
+    return llvm::createStringError(
+        "unknown CPU '" + cpu + "': use an LLVM name for a 64-bit " + triple.getArchName() +
+        " CPU, such as " +
+        (isForeign ? baseline.str() : llvm::sys::getHostCPUName().str() + " for this machine"));
+  return describe(isForeign ? triple : hostTriple(), cpu, "");
 }
 
-/// The attribute is the CPU's name, or "host".
-static StringRef spelling(const Target &target) {
-  return target.features.empty() ? StringRef(target.cpu) : "host";
+/// The attribute is the CPU's name, or "host"; and for another architecture, " on " and the triple.
+static std::string spelling(const Target &target) {
+  return (target.features.empty() ? target.cpu : "host") +
+         (target.isForeign() ? " on " + target.triple.str() : "");
+}
+
+static llvm::Expected<Target> fromSpelling(StringRef text) {
+  return Target::named(text.split(" on ").first, text.split(" on ").second);
 }
 
 Target Target::of(Operation *op) {
   auto module = isa<ModuleOp>(op) ? cast<ModuleOp>(op) : op->getParentOfType<ModuleOp>();
   if (auto name = module->getAttrOfType<StringAttr>(kTargetAttr))
-    if (std::optional<Target> target = llvm::expectedToOptional(named(name)))
+    if (std::optional<Target> target = llvm::expectedToOptional(fromSpelling(name)))
       return *target;
   module->setAttr(kTargetAttr, StringAttr::get(op->getContext(), "host"));
   return host();
@@ -111,15 +138,17 @@ LogicalResult Target::attachTo(ModuleOp module) const {
 }
 
 std::unique_ptr<llvm::TargetMachine> Target::createMachine(llvm::CodeGenOptLevel level) const {
-  return std::unique_ptr<llvm::TargetMachine>(backEnd().createTargetMachine(
-      hostTriple(), cpu, features, llvm::TargetOptions(), llvm::Reloc::PIC_, std::nullopt, level));
+  return std::unique_ptr<llvm::TargetMachine>(backEnd(triple)->createTargetMachine(
+      triple, cpu, features, llvm::TargetOptions(), llvm::Reloc::PIC_, std::nullopt, level));
 }
 
 llvm::Error Target::checkHostCanRun() const {
+  if (isForeign())
+    return llvm::createStringError("this machine cannot run code for " + triple.getArchName());
   std::vector<std::string> missing;
   llvm::StringMap<bool> present = llvm::sys::getHostCPUFeatures();
   for (const llvm::SubtargetFeatureKV &feature :
-       subtarget(cpu, features)->getEnabledProcessorFeatures())
+       subtarget(triple, cpu, features)->getEnabledProcessorFeatures())
     if (present.contains(feature.Key) && !present[feature.Key] && isInstructionSet(feature.Key))
       missing.emplace_back(feature.Key);
   if (missing.empty())
@@ -137,8 +166,9 @@ struct SetTarget : piton::impl::SetTargetPassBase<SetTarget> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     auto recorded = module->getAttrOfType<StringAttr>(kTargetAttr);
-    llvm::Expected<Target> target =
-        Target::named(cpu.empty() && recorded ? recorded.getValue() : StringRef(cpu));
+    llvm::Expected<Target> target = cpu.empty() && triple.empty() && recorded
+                                        ? fromSpelling(recorded)
+                                        : Target::named(cpu, triple);
     if (!target)
       emitError(module.getLoc()) << llvm::toString(target.takeError());
     else if (succeeded(target->attachTo(module)))

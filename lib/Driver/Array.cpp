@@ -70,18 +70,32 @@ static std::shared_ptr<std::byte> mapPages(size_t bytes) {
   return {static_cast<std::byte *>(pages), [bytes](std::byte *start) { munmap(start, bytes); }};
 }
 
+/// Mapping pages would take longer than a small call does.
+static std::shared_ptr<std::byte> zeroedMemory(size_t bytes) {
+  constexpr size_t kSmall = size_t{256} << 10;
+  if (bytes > kSmall)
+    return mapPages(bytes);
+  bytes = llvm::alignTo(bytes + 1, abi::kBufferAlignment);
+  auto *memory = static_cast<std::byte *>(std::aligned_alloc(abi::kBufferAlignment, bytes));
+  if (!memory)
+    return nullptr;
+  std::memset(memory, 0, bytes);
+  return {memory, [](std::byte *start) { std::free(start); }};
+}
+
 llvm::Expected<Array> Array::zeros(Type element, ArrayRef<int64_t> shape) {
   // The sizes of an empty array are bounded too, so that their products cannot overflow.
   uint64_t bound = bytesOf(element);
   for (int64_t size : shape)
     bound = llvm::SaturatingMultiply<uint64_t>(bound, std::max<int64_t>(size, 1));
-  uint64_t memory = uint64_t{llvm::sys::Process::getPageSizeEstimate()} * sysconf(_SC_PHYS_PAGES);
+  static const uint64_t memory =
+      uint64_t{llvm::sys::Process::getPageSizeEstimate()} * sysconf(_SC_PHYS_PAGES);
   if (bound > (llvm::is_contained(shape, 0) ? 16 * nd::kMaxElements : memory))
     return makeError(
         "an array of type {0} is too large: the limit is this machine's memory, {1} MiB",
         nameOf(element, shape), memory >> 20);
   Array array = adopt(element, shape, nullptr);
-  array.data = mapPages(std::max<int64_t>(array.bytes(), 1));
+  array.data = zeroedMemory(array.bytes());
   if (!array.data)
     return makeError("out of memory for an array of type {0} ({1} MiB)", array.typeName(),
                      array.bytes() >> 20);

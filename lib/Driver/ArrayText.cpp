@@ -130,6 +130,9 @@ std::optional<std::string> piton::describeMismatch(const Array &got, const Array
   }
   if (differing == 0)
     return std::nullopt;
+  if (got.holdsStrings())
+    return llvm::formatv("differs in {0} of {1} elements{2}", differing, got.size(), firstFew)
+        .str();
   return llvm::formatv("differs in {0} of {1} elements{2}\n  worst: {3} (off by {4})", differing,
                        got.size(), firstFew, show(worst),
                        runtime::Conversion{.before = "", .kind = 'g'}.apply(

@@ -101,8 +101,6 @@ std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optim
   return program;
 }
 
-void LlvmProgram::printIr(raw_ostream &out) const { module->print(out, nullptr); }
-
 SmallString<0> LlvmProgram::emit(llvm::CodeGenFileType kind) {
   SmallString<0> code;
   llvm::raw_svector_ostream out(code);

@@ -2,8 +2,10 @@ piton_library(PitonDriver LINKS PitonConversion PitonRuntime SOURCES
   Array.cpp
   ArrayText.cpp
   Backend.cpp
+  Compilation.cpp
   Invocation.cpp
   Jit.cpp
+  Library.cpp
   Literal.cpp
   Npy.cpp
   OutputFiles.cpp

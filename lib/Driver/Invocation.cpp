@@ -53,20 +53,21 @@ static llvm::Expected<Array> bindArgument(const EntryPoint &entry, size_t positi
   }
   auto memref = dyn_cast<MemRefType>(type);
   if (!memref || !memref.hasStaticShape() || !llvm::is_contained(entry.outputs, position))
-    return makeError(
-        "input {0} of '{1}' is missing: give a value of type {2} with --input; only trailing "
-        "piton.out arguments of "
-        "static shape may be left out",
-        position, entry.name, type);
+    return makeError("input {0} of '{1}' is missing: give a value of type {2}; only trailing "
+                     "piton.out arguments of "
+                     "static shape may be left out",
+                     position, entry.name, type);
   return Array::zeros(memref.getElementType(), memref.getShape());
 }
 
-llvm::Expected<Invocation> Invocation::bind(const EntryPoint &entry, ArrayRef<Array> inputs) {
+llvm::Expected<Invocation> Invocation::bind(const EntryPoint &entry, ArrayRef<Array> inputs,
+                                            runtime::Launcher &launcher) {
   if (inputs.size() > entry.type.getNumInputs())
     return makeError("'{0}' has {1} argument(s), but {2} input(s) are given", entry.name,
                      entry.type.getNumInputs(), inputs.size());
   Invocation invocation;
-  invocation.entry = entry;
+  invocation.entry = &entry;
+  invocation.launcher = &launcher;
   for (size_t position : llvm::seq(entry.type.getNumInputs())) {
     llvm::Expected<Array> argument = bindArgument(entry, position, inputs);
     if (!argument)
@@ -75,6 +76,12 @@ llvm::Expected<Invocation> Invocation::bind(const EntryPoint &entry, ArrayRef<Ar
   }
   invocation.fillSlots();
   return invocation;
+}
+
+void Invocation::nameArguments(runtime::Watcher &watcher) const {
+  for (auto [position, array] : llvm::enumerate(arguments))
+    watcher.nameArray(llvm::formatv("argument {0} of '{1}'", position, entry->name), array.at(0),
+                      array.size(), Array::bytesOf(array.element));
 }
 
 llvm::Error Invocation::moveToEndsOfPages() {
@@ -91,7 +98,7 @@ static size_t slotCount(Type type) {
 
 void Invocation::fillSlots() {
   slots.clear();
-  for (auto [argument, type] : llvm::zip_equal(arguments, entry.type.getInputs())) {
+  for (auto [argument, type] : llvm::zip_equal(arguments, entry->type.getInputs())) {
     if (isa<ShapedType>(type))
       slots.push_back(std::bit_cast<int64_t>(argument.at(0)));
     else
@@ -99,21 +106,21 @@ void Invocation::fillSlots() {
     slots.append(argument.shape);
   }
   firstResultSlot = slots.size();
-  for (Type type : entry.type.getResults())
+  for (Type type : entry->type.getResults())
     slots.append(slotCount(type), 0);
 }
 
 SmallVector<Type> Invocation::outputTypes() const {
-  SmallVector<Type> types(entry.type.getResults());
-  for (int64_t position : entry.outputs)
-    types.push_back(entry.type.getInput(position));
+  SmallVector<Type> types(entry->type.getResults());
+  for (int64_t position : entry->outputs)
+    types.push_back(entry->type.getInput(position));
   return types;
 }
 
 llvm::Expected<SmallVector<Array, 0>> Invocation::outputs() const {
   SmallVector<Array, 0> arrays;
   const int64_t *slot = slots.begin() + firstResultSlot;
-  for (Type type : entry.type.getResults()) {
+  for (Type type : entry->type.getResults()) {
     Type element = getElementTypeOrSelf(type);
     ArrayRef<int64_t> shape(slot + 1, slotCount(type) - 1);
     auto *data =
@@ -128,7 +135,7 @@ llvm::Expected<SmallVector<Array, 0>> Invocation::outputs() const {
     arrays.push_back(std::move(*result));
     slot += slotCount(type);
   }
-  for (int64_t position : entry.outputs)
+  for (int64_t position : entry->outputs)
     arrays.push_back(arguments[position]);
   return arrays;
 }

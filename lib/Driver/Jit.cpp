@@ -9,16 +9,11 @@
 #include "llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/SectionMemoryManager.h"
 
-#include <bit>
-
 using namespace piton;
 namespace orc = llvm::orc;
 
-/// LLVM keeps a bf16 that crosses a branch or a call in an f32, and calls this to take it out
-/// again. The result is the low half of a float register.
-static float narrowToBf16(float exact) {
-  return std::bit_cast<float>(std::bit_cast<uint32_t>(exact) >> 16);
-}
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" float __truncsfbf2(float);
 
 LoadedCode::LoadedCode(std::unique_ptr<orc::LLJIT> jit) : jit(std::move(jit)) {}
 LoadedCode::LoadedCode(LoadedCode &&) noexcept = default;
@@ -51,7 +46,7 @@ llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, bool tellPerf) {
   };
   for (const runtime::Symbol &symbol : runtime::runtimeSymbols())
     define(symbol.name, symbol.function);
-  define("__truncsfbf2", narrowToBf16);
+  define("__truncsfbf2", __truncsfbf2);
   if (llvm::Error error =
           (*jit)->getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))))
     return error;

@@ -83,7 +83,8 @@ static llvm::Error parseComplex(StringRef word, FloatType part, std::byte *to) {
   for (StringRef text : parts) {
     llvm::Expected<uint64_t> bits = parseFloat(text, part);
     if (!bits)
-      return bits.takeError();
+      return makeError("{0}; write a complex number as 1, 2j or 1e3-2j",
+                       llvm::toString(bits.takeError()));
     to = std::copy_n(reinterpret_cast<const std::byte *>(&*bits), Array::bytesOf(part), to);
   }
   return llvm::Error::success();
@@ -168,8 +169,8 @@ static llvm::Expected<Array> parseLiteral(StringRef typeText, StringRef numbers,
     return words.takeError();
   if (words->size() != 1 && std::ssize(*words) != array->size())
     return makeError(
-        "{0} has {1} elements, but {2} numbers are given; give one for each, or one for all",
-        typeText, array->size(), words->size());
+        "{0} has {1} elements, but {2} {3} are given; give one for each, or one for all", typeText,
+        array->size(), words->size(), array->holdsStrings() ? "strings" : "numbers");
   // An empty array has room for one element too.
   for (auto [position, word] : llvm::enumerate(*words))
     if (llvm::Error error = parseElement(word, *array, static_cast<int64_t>(position)))

@@ -49,6 +49,8 @@ static void optimizeLoops(OpPassManager &passes, const PipelineOptions &options)
 }
 
 static void generateCode(OpPassManager &passes, const PipelineOptions &options) {
+  if (options.pollsForStop)
+    passes.addPass(createPollForStopPass());
   passes.addPass(createPlanMemoryPass());
   passes.addPass(createTileLanesPass());
   passes.addPass(createVectorizeLanesPass({.scalar = !options.optimize}));
@@ -62,7 +64,7 @@ static void generateCode(OpPassManager &passes, const PipelineOptions &options) 
 }
 
 void piton::buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options) {
-  passes.addPass(createSetTargetPass({options.cpu}));
+  passes.addPass(createSetTargetPass({options.cpu, options.triple}));
   passes.addPass(createGuardProgramPass());
   lowerTensors(passes, options);
   if (options.hasKernels || options.watch)

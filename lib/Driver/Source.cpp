@@ -119,14 +119,18 @@ std::unique_ptr<llvm::MemoryBuffer> piton::readSource(StringRef path) {
     complain("cannot read '" + name + "': " + llvm::toString(bytes.takeError()));
     return nullptr;
   }
-  if (isBytecode(llvm::MemoryBufferRef(*bytes, name)))
-    return llvm::MemoryBuffer::getMemBufferCopy(*bytes, name);
+  return prepareSource(*bytes, name, llvm::errs());
+}
+
+std::unique_ptr<llvm::MemoryBuffer> piton::prepareSource(StringRef bytes, StringRef name,
+                                                         raw_ostream &messages) {
+  if (isBytecode(llvm::MemoryBufferRef(bytes, name)))
+    return llvm::MemoryBuffer::getMemBufferCopy(bytes, name);
 
   std::string converted;
-  ArrayRef<char> raw(bytes->data(), bytes->size());
-  StringRef text =
-      llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, converted) ? converted
-                                                                                         : *bytes;
+  ArrayRef<char> raw(bytes.data(), bytes.size());
+  bool isWide = llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, converted);
+  StringRef text = isWide ? StringRef(converted) : bytes;
   while (text.consume_front("\xEF\xBB\xBF")) {
   }
   auto source = llvm::MemoryBuffer::getMemBufferCopy(withPlainLineEnds(text), name);
@@ -134,7 +138,7 @@ std::unique_ptr<llvm::MemoryBuffer> piton::readSource(StringRef path) {
   if (!excess)
     return source;
   StringRef before = source->getBuffer().take_front(excess->position);
-  llvm::errs() << llvm::formatv("{0}:{1}:{2}: error: {3}\n", name, before.count('\n') + 1,
-                                before.size() - before.rfind('\n'), excess->message);
+  messages << llvm::formatv("{0}:{1}:{2}: error: {3}\n", name, before.count('\n') + 1,
+                            before.size() - before.rfind('\n'), excess->message);
   return nullptr;
 }

@@ -1,13 +1,8 @@
 // What the command-line tools share.
 
 #include "piton/Driver/Tool.h"
-#include "piton/Conversion/Passes.h"
-#include "piton/Dialect/LT/Transforms/Passes.h"
-#include "piton/Dialect/ND/IR/NDDialect.h"
-#include "piton/Driver/Source.h"
 
 #include "mlir/IR/AsmState.h"
-#include "mlir/Parser/Parser.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
@@ -135,53 +130,6 @@ bool CompileFlags::parse(int argc, char **argv, StringRef overview) {
   return level == '0' || level == '2';
 }
 
-static DialectRegistry allDialects() {
-  DialectRegistry registry;
-  registerDialects(registry);
-  return registry;
-}
-
-Compilation::Compilation(const CompileFlags &flags)
-    : flags(flags), context(allDialects(), MLIRContext::Threading::DISABLED),
-      diagnostics(sources, &context), timer(std::in_place) {
-  context.printOpOnDiagnostic(false);
-  // An input may hold strings, whatever the program does.
-  context.loadDialect<nd::NdDialect>();
-  applyDefaultTimingManagerCLOptions(*timer);
-  timing = timer->getRootScope();
-}
-
-void Compilation::stopTiming() {
-  timing.stop();
-  timer.reset();
-}
-
-LogicalResult Compilation::parse() {
-  TimingScope scope = timing.nest("Parse");
-  std::unique_ptr<llvm::MemoryBuffer> source = readSource(flags.file);
-  if (!source)
-    return failure();
-  sources.AddNewSourceBuffer(std::move(source), SMLoc());
-  // MLIR words the errors in an op's operand list, and does not know that they have a class.
-  ScopedDiagnosticHandler classify(&context, [](Diagnostic &diagnostic) {
-    std::string text = diagnostic.str();
-    if (StringRef(text).starts_with("'lt.") && StringRef(text).contains(" must be ") &&
-        !text.ends_with("fault]"))
-      diagnostic << " [type fault]";
-    return failure();
-  });
-  module = parseSourceFile<ModuleOp>(sources, &context);
-  return success(static_cast<bool>(module));
-}
-
-std::unique_ptr<LlvmProgram> Compilation::compile(bool watch) {
-  bool optimize = flags.level != '0';
-  PassManager passes(&context);
-  if (failed(applyPassManagerCLOptions(passes)))
-    return nullptr;
-  passes.enableTiming(timing);
-  passes.addPass(lt::createWarnCapacityPass());
-  bool hasKernels = !usesTensors(*module) || context.getLoadedDialect("lt");
-  buildCpuPipeline(passes, {optimize, watch, flags.remarks, flags.cpu, hasKernels});
-  return failed(passes.run(*module)) ? nullptr : LlvmProgram::translate(*module, optimize, timing);
+PipelineOptions CompileFlags::pipelineOptions() const {
+  return {.optimize = level != '0', .remarks = remarks, .cpu = cpu};
 }

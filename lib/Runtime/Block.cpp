@@ -28,6 +28,7 @@ void Block::run(int64_t number) {
   std::ranges::copy(abi::kInitialRegisters, registers.begin());
   registers[abi::BlockIndex] = number;
   registers[abi::BlockCount] = launch.options.blocks;
+  heedStopRequests();
   recursionDepth = 0;
   arena.reset();
   lasting.reset();
@@ -41,6 +42,12 @@ void Block::run(int64_t number) {
     fault = observer->blockReturns(*this);
   if (!line.empty())
     flushOutput();
+}
+
+void Block::heedStopRequests() {
+  static constexpr int kNever = 0;
+  registers[abi::StopRequest] =
+      reinterpret_cast<int64_t>(launch.options.stop ? launch.options.stop : &kNever);
 }
 
 void Block::leaveIfFaulted() {

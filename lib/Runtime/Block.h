@@ -23,6 +23,7 @@ struct Block {
   /// Leaves the compiled code if there is a fault. No object with a destructor may be in the way.
   void leaveIfFaulted();
   void flushOutput();
+  void heedStopRequests();
 
   /// Compiled code finds these at the start.
   std::array<int64_t, abi::kRegisterNames.size()> registers = {};

@@ -1,11 +1,20 @@
 # What compiled code calls. It uses neither LLVM nor MLIR.
+# This folder is also a project of its own, to build it for another architecture.
+cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(PitonRuntime LANGUAGES CXX)
+  find_package(Threads REQUIRED)
+endif()
+
 add_library(PitonRuntime STATIC
   Arena.cpp
   Block.cpp
+  Builtins.cpp
   Fiber.cpp
   Format.cpp
   Heap.cpp
   Launcher.cpp
+  Library.cpp
   Print.cpp
   Queue.cpp
   Symbols.cpp
@@ -28,6 +37,7 @@ add_library(PitonRuntime STATIC
   Watch/Pipes.cpp
   Watch/Record.cpp
   Watch/Watcher.cpp)
-target_include_directories(PitonRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(PitonRuntime PRIVATE -fno-exceptions)
+target_include_directories(PitonRuntime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/../../include>)
+set_target_properties(PitonRuntime PROPERTIES CXX_STANDARD 20 POSITION_INDEPENDENT_CODE ON EXPORT_NAME Runtime)
+target_compile_options(PitonRuntime PRIVATE -fno-exceptions -ffunction-sections)
 target_link_libraries(PitonRuntime PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

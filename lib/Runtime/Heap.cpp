@@ -122,20 +122,32 @@ const abi::String *Heap::intern(std::string_view text) {
   return strings.emplace(owned->text, std::move(owned)).first->second.get();
 }
 
-void Heap::keepOnlyVariables() {
+void Heap::keepOnlyVariablesAnd(std::span<const int64_t> addresses) {
   for (auto &[buffer, entry] : entries)
     entry.references = entry.references > 0 ? -1 : 0;
+  auto keep = [&](std::byte *buffer) {
+    auto entry = entries.find(buffer);
+    bool isLive = entry != entries.end() && entry->second.references != 0;
+    if (isLive)
+      entry->second.references = std::max<int64_t>(entry->second.references, 0) + 1;
+    return isLive;
+  };
+  // A result that is passed again may hold any of the strings.
+  bool keepsStrings = false;
+  for (int64_t address : addresses)
+    keepsStrings |= keep(std::bit_cast<std::byte *>(address));
   std::unordered_set<const abi::String *> kept;
   for (const Variable &variable : variables) {
-    if (auto entry = entries.find(variable.contents); entry != entries.end())
-      entry->second.references = std::max<int64_t>(entry->second.references, 0) + 1;
+    keep(variable.contents);
     const auto *const *first = reinterpret_cast<const abi::String *const *>(variable.contents);
     kept.insert(first, first + variable.strings);
   }
   for (auto &[buffer, entry] : entries)
     if (entry.references < 0)
       shelve(buffer, entry);
-  std::erase_if(strings, [&](const auto &entry) { return !kept.contains(entry.second.get()); });
+  std::erase_if(strings, [&](const auto &entry) {
+    return !keepsStrings && !kept.contains(entry.second.get());
+  });
 }
 
 } // namespace piton::runtime

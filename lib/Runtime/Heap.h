@@ -5,6 +5,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -41,9 +42,10 @@ public:
   const abi::String *intern(std::string_view text);
 
   /// Drops all that no variable holds: the last call's results, or what it had when it failed.
-  void reset() {
+  /// The host keeps a reference to each buffer whose address is among `kept`.
+  void reset(std::span<const int64_t> kept) {
     if (liveBytes != 0 || !strings.empty()) [[unlikely]]
-      keepOnlyVariables();
+      keepOnlyVariablesAnd(kept);
   }
 
   std::vector<Variable> variables;
@@ -58,7 +60,7 @@ private:
     std::string text;
   };
 
-  void keepOnlyVariables();
+  void keepOnlyVariablesAnd(std::span<const int64_t> addresses);
   void shelve(std::byte *buffer, Entry &entry);
   void freeIdleDownTo(int64_t bytes);
 

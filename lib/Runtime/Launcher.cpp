@@ -15,7 +15,8 @@ static void collectFault(Launch &launch, Block &block) {
   if (!block.fault)
     return;
   launch.nextBlock = launch.options.blocks;
-  block.fault->block = block.index();
+  // The fault of a nested launch names its own block.
+  block.fault->block = std::max(block.fault->block, block.index());
   std::scoped_lock lock(launch.faultMutex);
   if (!launch.fault || block.index() < launch.fault->block)
     launch.fault = std::move(block.fault);
@@ -136,7 +137,7 @@ static const Report *start(Launch &launch, abi::Entry entry, int64_t *slots,
   launch.entry = entry;
   launch.slots = slots;
   launch.options = options;
-  launch.heap.reset();
+  launch.heap.reset(options.reusedResults);
   if (launch.fault) [[unlikely]]
     launch.fault.reset();
   if (options.blocks == 1 && !options.observer && !launch.blocks.empty()) {

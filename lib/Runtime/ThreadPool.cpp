@@ -21,8 +21,7 @@ int availableThreads() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
-/// How many forks lie between this process and the first that asked.
-static unsigned forkDepth() {
+unsigned forkDepth() {
   static std::atomic<unsigned> depth;
   [[maybe_unused]] static int registered = pthread_atfork(nullptr, nullptr, [] { ++depth; });
   return depth;

@@ -12,7 +12,10 @@ def SetTargetPass : Piton_Pass<"piton-set-target"> {
   let description = [{
     A module keeps the first target that it is given. Without one, passes use the host.
   }];
-  let options = [Option<"cpu", "cpu", "std::string", "", "An LLVM CPU name; by default the host">];
+  let options = [
+    Option<"cpu", "cpu", "std::string", "", "An LLVM CPU name; by default the host">,
+    Option<"triple", "triple", "std::string", "", "An x86-64 or AArch64 Linux; by default this one">,
+  ];
 }
 
 def GuardProgramPass : Piton_Pass<"piton-guard-program"> {
@@ -70,6 +73,13 @@ def FuseLanesPass : Piton_Pass<"piton-fuse-lanes"> {
 
 def RemoveDeadWritesPass : Piton_Pass<"piton-remove-dead-writes"> {
   let summary = "Removes writes to local buffers that nothing reads, and then the buffers";
+}
+
+def PollForStopPass : Piton_Pass<"piton-poll-for-stop"> {
+  let summary = "Makes long loops and recursion end with a fault once the host asks for that";
+  let description = [{
+    The C API and the Python package run it, so that Ctrl-C need not end their process.
+  }];
 }
 
 def PlanMemoryPass : Piton_Pass<"piton-plan-memory"> {

@@ -17,8 +17,9 @@ class Operation;
 namespace piton {
 
 struct Target {
-  /// An empty name, "host" and "native" mean this machine.
-  static llvm::Expected<Target> named(StringRef cpu);
+  /// An empty name, "host" and "native" mean this machine; or with a triple of another
+  /// architecture, any CPU of that.
+  static llvm::Expected<Target> named(StringRef cpu, StringRef triple = "");
   /// The target of the enclosing module. One that has none gets the host's, for good.
   static Target of(Operation *op);
   /// Records the target, or fails if the module has been compiled for another.
@@ -28,6 +29,9 @@ struct Target {
   /// Fails, naming an instruction set, if this machine cannot run the target's code.
   llvm::Error checkHostCanRun() const;
 
+  bool isForeign() const;
+
+  llvm::Triple triple;
   std::string cpu;
   /// In LLVM's spelling, on top of those that the CPU's name implies.
   std::string features;

@@ -13,8 +13,9 @@ struct EntryPoint {
   /// The positions of the `piton.out` arguments.
   SmallVector<int64_t> outputs;
   FileLineColLoc location;
-  /// These two are known once the module is lowered: the symbol of its `abi::Entry`, and whether
-  /// a block may wait for others.
+  /// These three are known once the module is lowered: the other arguments that it may write, the
+  /// symbol of its `abi::Entry`, and whether a block may wait for others.
+  SmallVector<int64_t> written = {};
   std::string symbol = {};
   bool synchronizes = false;
 };

@@ -22,7 +22,7 @@ public:
   static std::unique_ptr<LlvmProgram> translate(ModuleOp lowered, bool optimize,
                                                 TimingScope &timing);
 
-  void printIr(raw_ostream &out) const;
+  llvm::Module &getModule() { return *module; }
   /// Generating code uses the program up.
   SmallString<0> emit(llvm::CodeGenFileType kind);
 

@@ -3,7 +3,7 @@
 
 #include "piton/Conversion/EntryPoints.h"
 #include "piton/Driver/Array.h"
-#include "piton/Runtime/Launcher.h"
+#include "piton/Runtime/Watcher.h"
 
 namespace piton {
 
@@ -12,8 +12,13 @@ llvm::Expected<EntryPoint> chooseEntryPoint(ModuleOp module, StringRef name, Str
 
 class Invocation {
 public:
-  /// Checks the inputs against the signature, and adds the outputs that were left out.
-  static llvm::Expected<Invocation> bind(const EntryPoint &entry, ArrayRef<Array> inputs);
+  /// Checks the inputs against the signature, and adds the outputs that were left out. The entry
+  /// point and the launcher must outlive it.
+  static llvm::Expected<Invocation> bind(const EntryPoint &entry, ArrayRef<Array> inputs,
+                                         runtime::Launcher &launcher);
+
+  /// Lets the checker's reports say which argument they mean.
+  void nameArguments(runtime::Watcher &watcher) const;
 
   /// For testing that compiled code touches nothing past an array's end.
   llvm::Error moveToEndsOfPages();
@@ -32,11 +37,11 @@ public:
 private:
   void fillSlots();
 
-  EntryPoint entry;
+  const EntryPoint *entry = nullptr;
   SmallVector<Array, 0> arguments;
-  SmallVector<int64_t> slots;
+  SmallVector<int64_t, 16> slots;
   size_t firstResultSlot = 0;
-  std::unique_ptr<runtime::Launcher> launcher = std::make_unique<runtime::Launcher>();
+  runtime::Launcher *launcher = nullptr;
 };
 
 /// Shows a fault or a warning as a diagnostic at its line.

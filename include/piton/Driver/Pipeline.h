@@ -15,7 +15,9 @@ struct PipelineOptions {
   bool watch = false;
   bool remarks = false;
   /// Empty for the host.
-  std::string cpu;
+  std::string cpu = {}, triple = {};
+  /// Whether the host can stop the code while it runs.
+  bool pollsForStop = false;
   /// Without `lt` ops, the passes that optimise kernels can be left out.
   bool hasKernels = true;
 };

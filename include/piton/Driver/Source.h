@@ -10,5 +10,8 @@ namespace piton {
 /// Reads MLIR text or bytecode; "-" is standard input. Text comes back as UTF-8 with plain line
 /// ends and no byte-order mark. If the file cannot be used, says why and gives null.
 std::unique_ptr<llvm::MemoryBuffer> readSource(StringRef path);
+/// The same for bytes that have been read.
+std::unique_ptr<llvm::MemoryBuffer> prepareSource(StringRef bytes, StringRef name,
+                                                  raw_ostream &messages);
 
 } // namespace piton

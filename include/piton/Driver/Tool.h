@@ -1,12 +1,9 @@
 // What the command-line tools share.
 #pragma once
 
-#include "piton/Driver/Backend.h"
-#include "piton/Driver/Pipeline.h"
+#include "piton/Driver/Compilation.h"
 
-#include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/SourceMgr.h"
 
 namespace piton {
 
@@ -31,37 +28,11 @@ struct CompileFlags {
   CompileFlags();
   /// Whether the command line is right; if not, it has said why.
   bool parse(int argc, char **argv, StringRef overview);
+  PipelineOptions pipelineOptions() const;
 
   llvm::cl::opt<std::string> file, cpu;
   llvm::cl::opt<char> level;
   llvm::cl::opt<bool> remarks;
-};
-
-/// One source file on its way to LLVM IR. Each step that fails has said why.
-class Compilation {
-public:
-  explicit Compilation(const CompileFlags &flags);
-
-  LogicalResult parse();
-  std::unique_ptr<LlvmProgram> compile(bool watch);
-
-  MLIRContext *getContext() { return &context; }
-  ModuleOp getModule() { return *module; }
-  const llvm::MemoryBuffer &getSource() {
-    return *sources.getMemoryBuffer(sources.getMainFileID());
-  }
-  TimingScope &getTiming() { return timing; }
-  /// Prints the `--mlir-timing` report, if it was asked for.
-  void stopTiming();
-
-private:
-  const CompileFlags &flags;
-  llvm::SourceMgr sources;
-  MLIRContext context;
-  SourceMgrDiagnosticHandler diagnostics;
-  std::optional<DefaultTimingManager> timer;
-  TimingScope timing;
-  OwningOpRef<ModuleOp> module;
 };
 
 } // namespace piton

@@ -28,10 +28,20 @@ struct String {
 };
 
 /// The words at the start of a block's state, which compiled code reads and writes in place.
-enum Register : uint8_t { CounterMode, MaskLow, MaskHigh, AtomicMode, BlockIndex, BlockCount };
+/// `StopRequest` holds the address of the host's `int`, and reading it gives that.
+enum Register : uint8_t {
+  CounterMode,
+  MaskLow,
+  MaskHigh,
+  AtomicMode,
+  BlockIndex,
+  BlockCount,
+  StopRequest
+};
 inline constexpr std::array<int64_t, 4> kInitialRegisters = {0, -1, -1, 0};
 inline constexpr std::array kRegisterNames = {"counter_mode", "mask_low",    "mask_high",
-                                              "atomic_mode",  "block_index", "block_count"};
+                                              "atomic_mode",  "block_index", "block_count",
+                                              "stop_request"};
 
 enum Atomic : uint8_t { NoAtomic, AtomicAdd, AtomicMax, AtomicMin };
 

@@ -52,6 +52,10 @@ struct LaunchOptions {
   /// Where the program prints; null to drop its output.
   std::FILE *output = stdout;
   Callbacks *callbacks = nullptr;
+  /// Code that polls for a stop ends with a fault once this is not 0.
+  const volatile int *stop = nullptr;
+  /// Words that may be addresses of the last launch's results, which then last through this one.
+  std::span<const int64_t> reusedResults = {};
 };
 
 /// Keeps threads, memory and variables from one launch to the next. It serves one host thread at a
@@ -73,6 +77,9 @@ public:
 private:
   std::unique_ptr<Launch> launch;
 };
+
+/// How many forks lie between this process and the first that asked.
+unsigned forkDepth();
 
 /// The cores that this process may use.
 int availableThreads();

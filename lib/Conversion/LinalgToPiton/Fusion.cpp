@@ -30,6 +30,7 @@ public:
       visit(&op);
     for (auto &[root, kernel] : kernels)
       kernel->finish(symbols);
+    emitRemarks();
     return std::move(kernels);
   }
 
@@ -160,6 +161,11 @@ private:
     if (!host) {
       host = startKernel(op, result);
       recent.push_back(host->kernel);
+      StringRef unfit = llvm::all_of(reads, canExpand)
+                            ? "fused, it would be computed more than once"
+                            : "its loops do not fit into those that read it";
+      stored[op->getLoc()] =
+          firstNeeds.contains(result) ? "a later op needs all of it in memory" : unfit;
     }
     Kernel &kernel = *host->kernel;
     Polynomial position = positionOfRead(*host->read);
@@ -178,10 +184,20 @@ private:
       kernel.hasColumns |= !formula.reducesLastAxis;
     }
     formula.expand(kernel, *use.read, [&](Node read) { return addRead(kernel, std::move(read)); });
-    FileLineColLoc line = sourceLine(op->getLoc()), rootLine = sourceLine(kernel.root->getLoc());
-    if (options.remarks && line != rootLine && remarked.insert({line, rootLine}).second)
-      emitRemark(line) << "'" << sourceOpName(op->getLoc()) << "' is fused into the kernel of line "
-                       << rootLine.getLine();
+    if (options.remarks && !options.plain)
+      fusedInto.insert({op->getLoc(), kernel.root});
+  }
+
+  /// An op may have become several. It counts as fused only if none of them is a kernel's root.
+  void emitRemarks() {
+    for (auto [location, root] : llvm::reverse(fusedInto))
+      if (auto reason = stored.find(location); reason == stored.end())
+        emitRemark(sourceLine(location))
+            << "'" << sourceOpName(location) << "' is fused into the kernel of line "
+            << sourceLine(root->getLoc()).getLine();
+      else if (StringRef why = std::exchange(reason->second, ""); !why.empty())
+        emitRemark(sourceLine(location))
+            << "'" << sourceOpName(location) << "' ends a kernel: " << why;
   }
 
   Polynomial positionOfRead(const Node &read) {
@@ -333,7 +349,9 @@ private:
   /// The reads of each tensor in the kernels so far; the first op that needs it in memory.
   DenseMap<Value, Uses> uses;
   DenseMap<Value, int64_t> firstNeeds;
-  DenseSet<std::pair<Attribute, Attribute>> remarked;
+  /// For remarks: where each source op went, and why one starts a kernel.
+  SetVector<std::pair<Location, Operation *>> fusedInto;
+  DenseMap<Location, StringRef> stored;
 };
 
 } // namespace

@@ -87,7 +87,8 @@ private:
   }
 
   func::FuncOp rebuild(func::FuncOp old) {
-    e.setInsertionPoint(old);
+    // Until the end, a search for the name must find the old one.
+    e.setInsertionPointAfter(old);
     e.setLoc(namedLocation(old));
     auto function = llvm::cast<func::FuncOp>(e.insert(old->cloneWithoutRegions()));
     function.setType(

@@ -151,10 +151,13 @@ private:
     }
 
     void send(size_t input, const Tensor &gradient) override {
-      if (wants(input))
-        owner.add(all, inputs[input].value,
-                  inputs[input].rank() == 0 ? sum(gradient, allAxes(gradient.rank()))
-                                            : broadcast(gradient, inputs[input].shape));
+      if (!wants(input))
+        return;
+      // An element-wise op spreads an operand of rank 0.
+      const Tensor &x = inputs[input];
+      Tensor fitting =
+          x.rank() < gradient.rank() ? sum(gradient, allAxes(gradient.rank())) : gradient;
+      owner.add(all, x.value, x.rank() > gradient.rank() ? broadcast(gradient, x.shape) : fitting);
     }
 
     Tensor soFar(size_t input) const override {

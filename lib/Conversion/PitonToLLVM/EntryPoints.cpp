@@ -36,9 +36,11 @@ SmallVector<EntryPoint> piton::findEntryPoints(ModuleOp module) {
     auto name = record.getAs<StringAttr>("name");
     auto type = record.getAs<TypeAttr>("type");
     auto outputs = record.getAs<DenseI64ArrayAttr>("outputs");
+    auto written = record.getAs<DenseI64ArrayAttr>("written");
     if (name && type && isa<FunctionType>(type.getValue()) && outputs)
       entries.push_back({name.str(), cast<FunctionType>(type.getValue()),
                          llvm::to_vector(outputs.asArrayRef()), sourceLine(function.getLoc()),
+                         llvm::to_vector(written ? written.asArrayRef() : ArrayRef<int64_t>()),
                          function.getName().str(), record.contains("synchronizes")});
   }
   return entries;
@@ -93,6 +95,8 @@ static void wrap(func::FuncOp function, SymbolTable &symbols, bool synchronizes)
   record.append("name", function.getNameAttr());
   record.append("type", TypeAttr::get(entry.type));
   record.append("outputs", e.getDenseI64ArrayAttr(entry.outputs));
+  if (Attribute written = function->getAttr(kWrittenAttr))
+    record.append("written", written);
   if (synchronizes)
     record.append("synchronizes", e.getUnitAttr());
 

@@ -158,6 +158,11 @@ private:
   }
 
   Value lower(GetRegisterOp op) {
+    if (symbolizeRegister(op.getWhich()) == abi::StopRequest) {
+      Value flag = LLVM::LoadOp::create(e, pointer, registerAddress(op.getWhich()), 8);
+      return e.value(
+          e(LLVM::LoadOp::create(e, e.getI32Type(), flag, 4, /*isVolatile=*/true)).toInt(64));
+    }
     return LLVM::LoadOp::create(e, op.getType(), registerAddress(op.getWhich()), 8);
   }
 

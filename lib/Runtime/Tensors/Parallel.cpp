@@ -43,6 +43,7 @@ void shareWork(Block &block, int64_t count, int64_t work, const RangeBody &body)
   std::atomic<int64_t> faultyItem = count;
   auto job = [&](int thread) {
     Block &helper = *launch.helpers[thread];
+    helper.heedStopRequests();
     for (int turn = 0; turn < threads; ++turn) {
       int part = (thread + turn) % threads;
       std::atomic<int64_t> &next = launch.helpers[part]->nextItem;

@@ -1,6 +1,7 @@
 // The `lt` dialect's registration and types.
 
 #include "piton/Dialect/LT/IR/LTDialect.h"
+#include "piton/Dialect/Piton/IR/Versioning.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,6 +23,7 @@ static constexpr StringLiteral kElementNames = "f16 bf16 f32 i8 ui8 i16 ui16 i32
 void LtDialect::initialize() {
   addTypes<LocalTensorType, QueueType>();
   addAttributes<ClauseAttr>();
+  addInterfaces<VersionedBytecode>();
   addMemoryOps();
   addElementwiseOps();
   addRearrangeOps();

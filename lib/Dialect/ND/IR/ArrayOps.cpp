@@ -46,7 +46,7 @@ Items RangeOp::expand(Expansion &op) {
   Expr count;
   if (start.isFloat()) {
     Tensor steps = (limit - start) / delta;
-    graph.require(any((delta != 0) & (steps >= 0)), "parameter", complaint);
+    graph.require(any((steps >= 0) & (steps < HUGE_VAL)), "parameter", complaint);
     count = scalarOf(asI64(apply("nd.ceil", steps)));
   } else {
     count = integerRangeCount(graph, bounds, complaint);
@@ -129,6 +129,11 @@ static bool isSize(const Expr &number) {
 Items ReshapeOp::expand(Expansion &op) {
   Graph &graph = op.graph;
   Exprs asked = elementsOf(op[1]);
+  for (Type written : op.op->getResultTypes())
+    graph.check(graph.blank(written).shape.size() == asked.size(),
+                {"has {0} entries in 'sizes', but the result is written as {1}",
+                 "give one size for each axis",
+                 {asked.size(), written}});
   Shape shape;
   Expr open = 0, count = op[0].count();
   for (const Expr &size : asked) {
@@ -184,6 +189,12 @@ Items TransposeOp::expand(Expansion &op) {
   return {transpose(op[0], order)};
 }
 
+Items BroadcastToOp::expand(Expansion &op) {
+  Shape shape = op.shape(1);
+  op.assumeWritten(0, shape);
+  return {broadcastChecked(op[0], shape)};
+}
+
 //===--- Joining, splitting and repeating ---===//
 
 /// Gives the operands with the sizes that they share.
@@ -215,6 +226,11 @@ Items SplitOp::expand(Expansion &op) {
   int64_t axis = op.axis(op[0].rank()), pieces = std::max(op.op->getNumResults(), 1U);
   const Expr &whole = op[0].size(axis);
   Exprs sizes = op.size() > 1 ? op.entries(1, "sizes", pieces) : Exprs(pieces, whole / pieces);
+  for (auto [position, size] : llvm::enumerate(sizes)) {
+    Shape piece(op[0].rank() - axis);
+    op.assumeWritten(position, piece);
+    size = size.isUnknown() ? piece[0] : size;
+  }
   Expr given = 0, open = 0, areInRange = true;
   for (const Expr &size : sizes) {
     areInRange = areInRange & isWithin(size, -1, whole);
@@ -251,6 +267,13 @@ static Tensor repeated(const Tensor &x, const Shape &times, bool eachSlice) {
 Items TileOp::expand(Expansion &op) {
   Shape times = op.entries(1, "multiples", op[0].rank());
   op.graph.requireShape(times);
+  Shape written(op[0].rank());
+  op.assumeWritten(0, written);
+  for (auto [axis, size, whole] : llvm::enumerate(op[0].shape, written))
+    op.graph.check(!(select(size == 0, whole, whole % size) != 0).isTrue(),
+                   {"cannot tile the shape {0} into {1}, which is no multiple on axis {2}",
+                    "",
+                    {op[0].shape, written, axis}});
   return {repeated(op[0], times, false)};
 }
 
@@ -268,7 +291,11 @@ Items RepeatOp::expand(Expansion &op) {
                      {"has {0} among its repeats", "use 0 or more", {times[axis]}});
     return {repeated(x, times, true)};
   }
-  Tensor counts = broadcastChecked(op[1], {x.size(axis)});
+  op.graph.require((op[1].count() == 1) | (op[1].count() == x.size(axis)), "shape",
+                   {"has {0} repeats for {1} slices",
+                    "give one for all, or one for each",
+                    {op[1].count(), x.size(axis)}});
+  Tensor counts = broadcast(op[1], {x.size(axis)});
   return {gather(x, repeatIndices(counts, totalOf(counts, "repeats")), axis)};
 }
 
@@ -295,6 +322,12 @@ Items PadOp::expand(Expansion &op) {
     Tensor head = sliceAxis(x, axis, before - 1 + edge, before, -1);
     x = concat({head, x, sliceAxis(x, axis, size - 1 - edge, after, -1)}, axis);
   }
+  op.assumeWritten(0, shape);
+  for (auto [axis, size, padded] : llvm::enumerate(op[0].shape, shape))
+    graph.check(!(padded < size).isTrue() || graph.builds(),
+                {"cannot pad the shape {0} to {1}, which is smaller on axis {2}",
+                 "",
+                 {op[0].shape, shape, axis}});
   graph.requireShape(shape);
   if (mode != "CONSTANT" || x.rank() == 0)
     return {x};

@@ -7,7 +7,7 @@ namespace piton::nd {
 LogicalResult YieldOp::verify() {
   if (!isa_and_present<Operator>((*this)->getParentOp()))
     return emitOpError("must end a region of an nd op; a function ends in 'return'");
-  return success();
+  return (*this)->getAttrs().empty() ? success() : emitOpError("takes no attributes");
 }
 
 /// Runs the region of the first condition that holds, or else the last region.

@@ -148,6 +148,14 @@ Type Expansion::resultElement(size_t position, StringRef classes) {
   return isRight ? elementOf(type) : fallback;
 }
 
+void Expansion::assumeWritten(size_t position, MutableArrayRef<Expr> sizes) const {
+  if (position >= op->getNumResults())
+    return;
+  Shape written = graph.blank(op->getResult(position).getType()).shape;
+  for (auto [size, fixed] : llvm::zip(llvm::reverse(sizes), llvm::reverse(written)))
+    size = size.isUnknown() ? fixed : size;
+}
+
 Tensor Expansion::asIndices(size_t position, const Tensor &indices) {
   return cast(indices, resultElement(position, "ix"));
 }
@@ -223,12 +231,14 @@ Axes Expansion::reducedAxes(int64_t rank, StringRef name) {
 bool Expansion::requireRegions(size_t least, size_t most, StringRef description) {
   size_t count = op->getNumRegions();
   auto endsInYield = [](Region &region) {
-    return !region.front().empty() && region.front().back().getName().getStringRef() == "nd.yield";
+    return region.hasOneBlock() && !region.front().empty() &&
+           region.front().back().getName().getStringRef() == "nd.yield";
   };
   return graph.check(count >= least && count <= most,
                      {"has {0} region(s)", "it takes {1}", {count, description}}) &&
          graph.check(llvm::all_of(op->getRegions(), endsInYield),
-                     {"has a region that does not end in nd.yield", ""});
+                     {"has a region that does not end in nd.yield",
+                      "a region is one block, even if that only yields"});
 }
 
 TypeRange Expansion::yieldedTypes(size_t region) const {

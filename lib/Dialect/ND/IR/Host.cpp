@@ -121,29 +121,23 @@ Items callHost(Expansion &op) {
 
 //===--- Kernels ---===//
 
-/// An `lt` op writes global memory only through its first operand.
-static bool isOnlyRead(Value memref) {
-  return llvm::all_of(memref.getUses(), [](OpOperand &use) {
-    Operation *user = use.getOwner();
-    bool isKernelOp = user->getName().getDialectNamespace() == "lt";
-    if (isKernelOp && user->getNumResults() == 1)
-      return !isa<MemRefType>(user->getResult(0).getType()) || isOnlyRead(user->getResult(0));
-    return isKernelOp ? use.getOperandNumber() > 0 : isa<memref::LoadOp, memref::DimOp>(user);
-  });
-}
-
 /// Gives the operand in the shape of the kernel's argument.
 static Tensor asArgument(Graph &graph, const Item &x, BlockArgument argument) {
   Type type = argument.getType(), element = getElementTypeOrSelf(type);
   auto memref = dyn_cast<MemRefType>(type);
   Tensor given = memref && memref.getRank() == 1 ? flatten(x) : Tensor(x);
+  graph.check(memref || type.isSignlessIntOrIndexOrFloat(),
+              {"has a kernel whose argument {0} is {1}",
+               "a kernel takes memrefs and signless scalars",
+               {argument.getArgNumber(), type}});
   Complaint complaint{"passes the shape {0} of {1} as argument {2} of its kernel, which is {3}",
                       memref ? "pass a dense tensor with that element type and as many elements"
                              : "pass a rank-0 tensor of that type, or of i64 for index",
                       {x.shape, x.element, argument.getArgNumber(), type}};
-  if (!graph.check(!x.layout &&
+  if (graph.hasFailed ||
+      !graph.check(!x.layout &&
                        x.element == (element.isIndex() ? graph.types().getI64Type() : element) &&
-                       (memref || !element.isUnsignedInteger()) &&
+
                        given.rank() == (memref ? memref.getRank() : 0),
                    complaint))
     return given;
@@ -158,6 +152,11 @@ Items LaunchOp::expand(Expansion &op) {
   auto name = op.op->getAttrOfType<FlatSymbolRefAttr>("kernel");
   auto kernel = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(op.op, name);
   int64_t blocks = op.integer("blocks");
+  // A kernel that stands later in the file has not been verified yet.
+  if (kernel && !graph.builds() && failed(kernel->getName().verifyInvariants(kernel)))
+    graph.hasFailed = true;
+  if (graph.hasFailed)
+    return {};
   if (!graph.check(kernel && !kernel.isExternal() && kernel.getNumResults() == 0,
                    {"launches '@{0}', which is no function without results in this module",
                     "",
@@ -184,8 +183,7 @@ Items LaunchOp::expand(Expansion &op) {
       return {};
     Item x = position < op.size() ? op[position] : Item(zerosLike(result));
     inputs.push_back(asArgument(graph, x, argument));
-    numbers.push_back(
-        isOutput ? 2 : (isa<MemRefType>(argument.getType()) && !isOnlyRead(argument) ? 1 : 0));
+    numbers.push_back(isOutput ? 2 : (mayBeWritten(argument) ? 1 : 0));
     if (!isOutput)
       continue;
     outputs.push_back(inputs.back());

@@ -12,8 +12,13 @@ Items SliceOp::expand(Expansion &op) {
   Window window(x.rank());
   window.starts = op.entries(1, "begin", x.rank());
   Exprs asked = op.entries(2, "size", x.rank());
-  Shape shape;
+  Shape shape, written(x.rank());
+  op.assumeWritten(0, written);
   for (auto [axis, start, size] : llvm::enumerate(window.starts, asked)) {
+    op.graph.check(!(written[axis] > x.shape[axis]).isTrue() || op.graph.builds(),
+                   {"cannot take the shape {0} from {1}, which is smaller on axis {2}",
+                    "",
+                    {written, x.shape, axis}});
     Expr rest = x.shape[axis] - start;
     op.graph.require(isWithin(start, 0, x.shape[axis]) & isWithin(size, -1, rest), "bounds",
                      {"takes {0} at {1} from the shape {2}, and so leaves it on axis {3}",
@@ -92,8 +97,7 @@ private:
     std::optional<Expr> start = number(first, item, true),
                         stop = number(rest.split(':').first, item, true);
     Expr given = number(rest.split(':').second, item, true).value_or(1), size = sizes[axis];
-    op.graph.check(item.count(':') <= 2,
-                   {"has '{0}' in its index", "a range is 'start:stop:step'", {item}});
+
     op.graph.require(given != 0, "parameter",
                      {"has a step of 0 on axis {0}", "use any other step", {axis}});
     Expr step = max(min(given, kMaxElements), -kMaxElements), isForward = step > 0;
@@ -192,8 +196,12 @@ Items BooleanMaskOp::expand(Expansion &op) {
                        "the axis is at least 0, and the mask's axes must all be there",
                        {op[1].shape, axis, op[0].shape}}))
     return {};
-  Shape covered = op.graph.requireSame(Shape(shape.slice(axis, rank)), op[1].shape,
-                                       "the mask has x's sizes, from 'axis' on");
+  ArrayRef<Expr> covered = shape.slice(axis, rank);
+  for (auto [offset, size] : llvm::enumerate(covered))
+    op.graph.require(size == op[1].shape[offset], "shape",
+                     {"has a mask of the shape {0} for the shape {1}, which differs on axis {2}",
+                      "the mask has x's sizes, from 'axis' on",
+                      {op[1].shape, op[0].shape, axis + offset}});
   Tensor merged = reshape(
       op[0], joined(shape.take_front(axis), countOf(covered), shape.drop_front(axis + rank)));
   return {gather(merged, nonzero(op[1]), axis)};
@@ -244,6 +252,8 @@ Items ArgsortOp::expand(Expansion &op) {
 
 Items TopKOp::expand(Expansion &op) {
   Expr count = scalarOf(op[1]);
+  op.assumeWritten(0, count);
+  op.assumeWritten(1, count);
   op.graph.require(
       isWithin(count, 0, op[0].size(-1)), "bounds",
       {"has k = {0} for the shape {1}", "use 0 to {2}", {count, op[0].shape, op[0].size(-1)}});

@@ -29,7 +29,7 @@ Items MatmulOp::expand(Expansion &op) {
   if (b.rank() == 2 && !op.flag("transpose_a") && !op.flag("adjoint_a"))
     return {reshape(matmul(reshape(a, {countOf(left.drop_back()), left.back()}), b),
                     joined(left.drop_back(), right.back()))};
-  Shape batch = graph.requireBroadcast(Shape(left.drop_back(2)), Shape(right.drop_back(2)));
+  Shape batch = graph.requireBroadcast(a.shape, b.shape, 2);
   Tensor spread = broadcast(a, joined(batch, left.take_back(2)));
   return {matmul(spread, broadcast(b, joined(batch, right.take_back(2))))};
 }

@@ -1,6 +1,7 @@
 // The `nd` dialect: registration, types, and the syntax that its ops share.
 
 #include "piton/Dialect/ND/IR/Expansion.h"
+#include "piton/Dialect/Piton/IR/Versioning.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
@@ -15,6 +16,7 @@ namespace piton::nd {
 
 void NdDialect::initialize() {
   addTypes<StringType, TapeType, RaggedType, SparseType, StackType>();
+  addInterfaces<VersionedBytecode>();
   for (auto add :
        {addArrayOps, addCoreOps, addElementwiseOps, addMathOps, addProgramOps, addStructuredOps})
     add(*this);
@@ -70,8 +72,16 @@ ParseResult parseOperator(OpAsmParser &parser, OperationState &state) {
   SmallVector<OpAsmParser::UnresolvedOperand> operands;
   FunctionType type;
   if (parser.parseOperandList(operands) ||
-      parser.parseCommaSeparatedList(AsmParser::Delimiter::OptionalParen,
-                                     [&] { return parser.parseRegion(*state.addRegion()); }) ||
+      parser.parseCommaSeparatedList(
+          AsmParser::Delimiter::OptionalParen,
+          [&]() -> ParseResult {
+            OptionalParseResult parsed = parser.parseOptionalRegion(*state.addRegion());
+            if (parsed.has_value())
+              return *parsed;
+            return parser.emitError(parser.getCurrentLocation(),
+                                    "expected '{' to begin a region; operands stand without "
+                                    "brackets, as in 'nd.add %x, %y'");
+          }) ||
       parser.parseOptionalAttrDict(state.attributes) || parser.parseColonType(type))
     return failure();
   state.addTypes(type.getResults());

@@ -90,6 +90,7 @@ static void applyOutputSize(Expansion &op, const Windows &windows, const Shape &
                                      "give (H, W), (C, H, W), or for rank 4 (N, C, H, W)",
                                      {asked.size(), input}}))
     return;
+  op.assumeWritten(0, MutableArrayRef(asked).take_back(2));
   for (int64_t back = 3; back <= std::ssize(asked); ++back)
     graph.require(asked.end()[-back] == input.end()[-back], "shape",
                   {"has the output_size {0} for the shape {1}, which differs on axis {2}",

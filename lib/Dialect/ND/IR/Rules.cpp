@@ -108,15 +108,16 @@ Expr Graph::broadcastSize(const Expr &a, const Expr &b, function_ref<void(const 
   return (*e)(stretches.emplace_back(Stretch{sizes, e->value(select(a == 1, b, a))}).result);
 }
 
-Shape Graph::requireBroadcast(const Shape &a, const Shape &b) {
+Shape Graph::requireBroadcast(const Shape &a, const Shape &b, int64_t skipped) {
   Shape result = a.size() > b.size() ? a : b;
-  for (int64_t back = 1; back <= std::min(std::ssize(a), std::ssize(b)); ++back)
+  for (int64_t back = 1 + skipped; back <= std::min(std::ssize(a), std::ssize(b)); ++back)
     result.end()[-back] = broadcastSize(a.end()[-back], b.end()[-back], [&](const Expr &holds) {
       require(holds, "shape",
               {"cannot broadcast the shapes {0} and {1}, which differ on axis {2}",
                "counted from the end, two sizes must be equal, or one of them 1",
                {a, b, -back}});
     });
+  result.pop_back_n(skipped);
   return result;
 }
 

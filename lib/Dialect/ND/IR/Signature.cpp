@@ -118,7 +118,7 @@ static bool verifyOperand(Graph &graph, const Parameter &parameter, Type type) {
     return !graph.hasFailed;
   if (!isInClasses(elementOf(type), words))
     return graph.check(false, {"has {0} for '{1}', whose elements must be {2}",
-                               "convert it with nd.cast",
+                               isa<StringType>(elementOf(type)) ? "" : "convert it with nd.cast",
                                {type, parameter.name, describeClasses(words)}});
   if (isa<RaggedType>(type))
     return true;
@@ -142,7 +142,9 @@ static bool verifyOperand(Graph &graph, const Parameter &parameter, Type type) {
   return true;
 }
 
-static bool verifyOperands(Graph &graph, ArrayRef<Parameter> parameters, TypeRange types) {
+static bool verifyOperands(Graph &graph, ArrayRef<Parameter> parameters, Operation *op) {
+  TypeRange types = op->getOperandTypes();
+  bool meansSelect = op->getName().stripDialect() == "where" && types.size() == 3;
   auto least = llvm::count_if(parameters, [](const Parameter &one) { return !one.isOptional; });
   bool isOpen = llvm::any_of(parameters, [](const Parameter &one) { return one.isVariadic; });
   int64_t spare = std::ssize(types) - least;
@@ -153,7 +155,7 @@ static bool verifyOperands(Graph &graph, ArrayRef<Parameter> parameters, TypeRan
     };
     return graph.check(false,
                        {"has {0} operand(s), but takes ({1})",
-                        "",
+                        meansSelect ? "to choose between two tensors, use nd.select" : "",
                         {types.size(), llvm::join(llvm::map_range(parameters, spell), ", ")}});
   }
   Type shared;
@@ -231,8 +233,7 @@ bool Signature::verify(Operation *op, Graph &graph) const {
       return graph.check(false, {"has the result type {0}",
                                  "use a ranked tensor of {1}, with up to 32 axes and 2^56 elements",
                                  {type, describeClasses("")}});
-  return verifyOperands(graph, operands, op->getOperandTypes()) &&
-         verifyAttributes(graph, attributes, op);
+  return verifyOperands(graph, operands, op) && verifyAttributes(graph, attributes, op);
 }
 
 } // namespace piton::nd

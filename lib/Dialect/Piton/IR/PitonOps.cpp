@@ -2,6 +2,7 @@
 
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 #include "piton/Dialect/Piton/IR/Expr.h"
+#include "piton/Dialect/Piton/IR/Versioning.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/Matchers.h"
@@ -18,6 +19,7 @@ using namespace piton;
 
 void PitonDialect::initialize() {
   addTypes<BufferType>();
+  addInterfaces<VersionedBytecode>();
   addOperations<
 #define GET_OP_LIST
 #include "piton/Dialect/Piton/IR/PitonOps.cpp.inc"
@@ -39,7 +41,7 @@ static LogicalResult refuseAttribute(Operation *op, NamedAttribute attribute) {
 LogicalResult PitonDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   StringRef name = attribute.getName();
   bool onModule = name == kGuardedAttr || name == kTargetAttr || name == kWatchedAttr;
-  bool onFunction = name == kEntryAttr || name == kSignatureAttr;
+  bool onFunction = name == kEntryAttr || name == kSignatureAttr || name == kWrittenAttr;
   if ((onModule && isa<ModuleOp>(op)) || (onFunction && isa<FunctionOpInterface>(op)))
     return success();
   return refuseAttribute(op, attribute);
@@ -57,6 +59,20 @@ LogicalResult PitonDialect::verifyRegionArgAttribute(Operation *op, unsigned reg
 LogicalResult PitonDialect::verifyRegionResultAttribute(Operation *op, unsigned region,
                                                         unsigned result, NamedAttribute attribute) {
   return refuseAttribute(op, attribute);
+}
+
+/// An `lt` op writes global memory only through its first operand.
+bool piton::mayBeWritten(Value value) {
+  return isa<MemRefType>(value.getType()) && llvm::any_of(value.getUses(), [](OpOperand &use) {
+           Operation *user = use.getOwner();
+           bool isKernelOp = user->getName().getDialectNamespace() == "lt";
+           if (isa<memref::CastOp>(user) || (isKernelOp && user->getNumResults() == 1))
+             return mayBeWritten(user->getResult(0));
+           return isKernelOp
+                      ? use.getOperandNumber() == 0
+                      : !isa<memref::LoadOp, memref::DimOp, vector::LoadOp, vector::TransferReadOp>(
+                            user);
+         });
 }
 
 Location piton::namedLocation(Operation *op) {

@@ -53,8 +53,7 @@ def Nd_SqueezeOp : Nd_Op<"squeeze", "x", "[axis: ints]", "Drops axes of size 1",
     "Without `axis` it drops them all, and the shape must be static.">;
 def Nd_TransposeOp : Nd_Op<"transpose", "x", "[perm: ints]", "Reorders the axes",
     "Axis i of the result is axis `perm[i]` of x. The default reverses them.">;
-def Nd_BroadcastToOp : Nd_Op<"broadcast_to", "x, sizes: shape", "", "Stretches x to a shape">,
-    Nd_As<"broadcastChecked(op[0], op.shape(1))">;
+def Nd_BroadcastToOp : Nd_Op<"broadcast_to", "x, sizes: shape", "", "Stretches x to a shape">;
 
 //===--- Joining, splitting and repeating ---===//
 

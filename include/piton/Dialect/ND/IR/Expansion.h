@@ -67,6 +67,9 @@ public:
 
   /// The element type that a result is written with, which must be in these classes.
   Type resultElement(size_t position, StringRef classes);
+  /// While verifying, the sizes that a result is written with stand in for unknown ones, so that
+  /// the op's rules see what its types show. `sizes` are those of the result's last axes.
+  void assumeWritten(size_t position, MutableArrayRef<Expr> sizes) const;
   /// Indices, in the type that a result is written with.
   Tensor asIndices(size_t position, const Tensor &indices);
 

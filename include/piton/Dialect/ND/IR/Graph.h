@@ -37,8 +37,8 @@ public:
   bool requireShape(const Shape &shape);
   /// Gives the shape that the two share, apart from the axis `except`.
   Shape requireSame(const Shape &a, const Shape &b, StringRef hint, int64_t except = -1);
-  /// Gives the shape that both broadcast to.
-  Shape requireBroadcast(const Shape &a, const Shape &b);
+  /// Gives the shape that both broadcast to, without their last `skipped` axes.
+  Shape requireBroadcast(const Shape &a, const Shape &b, int64_t skipped = 0);
   /// Checks a tensor against a type, and takes on the type's static sizes.
   Tensor conform(const Tensor &x, Type type);
 

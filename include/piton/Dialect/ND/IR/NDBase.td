@@ -139,7 +139,7 @@ class Nd_EffectOp<string mnemonic, string operands, string attributes, string te
 
 class Nd_RegionOp<string mnemonic, string operands, string attributes, string text, string note = "">
     : Nd_Op<mnemonic, operands, attributes, text, note, [RecursiveMemoryEffects]> {
-  let regions = (region VariadicRegion<SizedRegion<1>>:$bodies);
+  let regions = (region VariadicRegion<AnyRegion>:$bodies);
 }
 
 class Nd_As<string text> { string expansion = text; }

@@ -25,6 +25,7 @@ def Nd_AsStringOp : Nd_Op<"as_string", "x: F I C B",
     "Formats each element, giving S", [{
   The format is C's `%<fill><width>.<precision>` with `d` or `f`; `scientific` picks `e` instead, and
   `shortest` `g`. `fill` is `""`, `" "`, `"0"`, `"+"` or `"-"`, and -1 leaves a number out. The
+  precision is at most 128, and the width 4096. The
   precision and the two flags are for F and C. C is shown as `(re,im)`, and B as `true` or `false`.
 }]>;
 def Nd_PrintOp : Nd_EffectOp<"print", "[xs...: own]", "[message: str], summarize: int = 3",

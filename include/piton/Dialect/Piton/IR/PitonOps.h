@@ -35,6 +35,12 @@ inline constexpr StringLiteral kEntryAttr = "piton.entry";
 /// On a function whose tensors have been lowered: the signature that the user wrote.
 inline constexpr StringLiteral kSignatureAttr = "piton.signature";
 
+/// On a public function whose kernel ops may be gone: the arguments that they might write.
+inline constexpr StringLiteral kWrittenAttr = "piton.written";
+
+/// Whether a value is a memref that its function, as the user wrote it, may write.
+bool mayBeWritten(Value value);
+
 std::optional<abi::Register> symbolizeRegister(StringRef name);
 
 /// A location that remembers the op's name, for messages about the code that replaces it.

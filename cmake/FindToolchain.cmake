@@ -1,0 +1,24 @@
+# Finds MLIR 22, or says what to install.
+
+find_program(PITON_LLVM_CONFIG NAMES llvm-config-22 llvm-config)
+if(PITON_LLVM_CONFIG)
+  execute_process(COMMAND ${PITON_LLVM_CONFIG} --prefix
+                  OUTPUT_VARIABLE llvm_prefix OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+find_package(MLIR QUIET CONFIG HINTS $ENV{CONDA_PREFIX} ${llvm_prefix})
+
+if(NOT MLIR_FOUND OR NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT EXISTS ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen)
+  if(NOT MLIR_FOUND)
+    set(problem "no MLIR was found")
+  elseif(LLVM_VERSION_MAJOR EQUAL 22)
+    set(problem "${LLVM_TOOLS_BINARY_DIR} has no mlir-tblgen")
+  else()
+    set(problem "${MLIR_DIR} has version ${LLVM_PACKAGE_VERSION}")
+  endif()
+  message(FATAL_ERROR
+    "Piton needs LLVM and MLIR 22 with their headers and tools, but ${problem}. Install them with\n"
+    "  apt-get install llvm-22-dev libmlir-22-dev mlir-22-tools clang-22\n"
+    "or with\n"
+    "  conda install -c conda-forge mlir=22 cxx-compiler\n"
+    "or set the environment variable MLIR_DIR to the lib/cmake/mlir folder of your own build.")
+endif()

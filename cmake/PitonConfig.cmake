@@ -1,0 +1,49 @@
+# What `find_package(Piton)` gives:
+#   Piton::Piton      the C API
+#   Piton::Runtime    what compiled objects need
+#   Piton::piton-run  and the other tools
+#   piton_add_library, below
+
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/PitonTargets.cmake)
+
+# piton_add_library(NAME [STATIC|SHARED] files.mlir... [OPTIONS flags...])
+#
+# Compiles each STEM.mlir ahead of time, with the header STEM.h, which those who link NAME can
+# include. The flags go to piton-compile, such as --cpu=x86-64-v3.
+function(piton_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "STATIC;SHARED" "" "SOURCES;OPTIONS")
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.piton)
+  set(outputs "")
+  file(MAKE_DIRECTORY ${folder})
+  foreach(source IN LISTS ARG_UNPARSED_ARGUMENTS ARG_SOURCES)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source STEM LAST_ONLY stem)
+    if("${folder}/${stem}.o" IN_LIST outputs)
+      message(FATAL_ERROR "piton_add_library(${name}) has two files called ${stem}; rename one")
+    endif()
+    add_custom_command(OUTPUT ${folder}/${stem}.o ${folder}/${stem}.h
+      COMMAND Piton::piton-compile ${source} --emit=obj -o ${folder}/${stem}.o
+              --header ${folder}/${stem}.h ${ARG_OPTIONS}
+      DEPENDS ${source} Piton::piton-compile COMMENT "Compiling ${stem}.mlir" VERBATIM)
+    list(APPEND outputs ${folder}/${stem}.o ${folder}/${stem}.h)
+  endforeach()
+  if(NOT outputs)
+    message(FATAL_ERROR "piton_add_library(${name}) needs at least one .mlir file")
+  endif()
+
+  if(ARG_SHARED)
+    add_library(${name} SHARED ${outputs})
+    target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+  else()
+    add_library(${name} STATIC ${outputs})
+  endif()
+  if(CMAKE_CXX_COMPILER_LOADED)
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  else()
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+  endif()
+  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${folder}>)
+  target_link_libraries(${name} PRIVATE Piton::Runtime stdc++ m)
+endfunction()

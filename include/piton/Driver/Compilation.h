@@ -1,0 +1,44 @@
+// One source on its way to LLVM IR.
+#pragma once
+
+#include "piton/Driver/Backend.h"
+#include "piton/Driver/Pipeline.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace piton {
+
+/// Each step that fails has said why.
+class Compilation {
+public:
+  /// With `followsFlags`, MLIR's debugging and timing flags apply.
+  Compilation(PipelineOptions options, raw_ostream &messages, bool followsFlags);
+
+  LogicalResult parse(std::unique_ptr<llvm::MemoryBuffer> source);
+  std::unique_ptr<LlvmProgram> compile();
+  /// Whether the compiled code needs a `Watcher`.
+  bool isWatched();
+  /// Generates machine code for a program that `compile` gave, and links it into this process.
+  llvm::Expected<LoadedCode> load(LlvmProgram &program, bool tellPerf);
+
+  MLIRContext *getContext() { return &context; }
+  ModuleOp getModule() { return *module; }
+  /// Types and messages stay available.
+  void dropModule() { module = nullptr; }
+  const llvm::MemoryBuffer &getSource() {
+    return *sources.getMemoryBuffer(sources.getMainFileID());
+  }
+
+private:
+  PipelineOptions options;
+  bool followsFlags;
+  llvm::SourceMgr sources;
+  MLIRContext context;
+  SourceMgrDiagnosticHandler diagnostics;
+  std::optional<DefaultTimingManager> timer;
+  TimingScope timing;
+  OwningOpRef<ModuleOp> module;
+};
+
+} // namespace piton

@@ -1,0 +1,38 @@
+// A compiled program as a C library.
+#pragma once
+
+#include "piton/Conversion/EntryPoints.h"
+
+#include "llvm/IR/Module.h"
+
+namespace piton {
+
+class Library {
+public:
+  /// Every name that it exports starts with `prefix`, which is made safe for C, and an underscore.
+  Library(StringRef prefix, ArrayRef<EntryPoint> entries);
+
+  /// Adds the functions that the header declares, and hides all others.
+  void addExports(llvm::Module &module) const;
+  void printHeader(raw_ostream &out) const;
+
+  struct Linker {
+    /// A C++ compiler for the target, and the runtime that it has built.
+    std::string compiler, runtime;
+  };
+  /// Gives the bytes of a shared library, whose own name is `name`.
+  llvm::Expected<std::string> link(StringRef object, StringRef name, const Linker &linker) const;
+
+private:
+  struct Function {
+    EntryPoint entry;
+    std::string name;
+  };
+
+  void printFunction(const Function &function, raw_ostream &out) const;
+
+  std::string prefix;
+  std::vector<Function> functions;
+};
+
+} // namespace piton

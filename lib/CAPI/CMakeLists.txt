@@ -1,0 +1,7 @@
+# libPiton: the C API, which exports nothing else.
+piton_library(PitonCAPI SHARED SOURCES Call.cpp Compile.cpp Piton.cpp Tensors.cpp LINKS PitonDriver)
+set_target_properties(PitonCAPI PROPERTIES OUTPUT_NAME Piton EXPORT_NAME Piton
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(PitonCAPI PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(PitonCAPI INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

@@ -1,0 +1,76 @@
+// A compiled module, which several threads may call.
+#pragma once
+
+#include "Tensors.h"
+#include "piton-c/Piton.h"
+#include "piton/Driver/Compilation.h"
+#include "piton/Driver/Invocation.h"
+
+#include <map>
+#include <mutex>
+#include <thread>
+
+struct PitonFunction {
+  PitonModule *module;
+  piton::EntryPoint entry;
+  piton::abi::Entry code;
+  std::string type;
+  /// Of each argument.
+  std::vector<std::string> elements;
+};
+
+struct PitonModule {
+  /// A variable is read and written through two functions that are added to the program.
+  struct Variable {
+    std::string name;
+    PitonFunction read, write;
+  };
+  struct Callback {
+    PitonCallback function;
+    void *user;
+  };
+
+  explicit PitonModule(const PitonOptions &options);
+
+  /// These two give what they have to say to `messages`.
+  bool compile(llvm::StringRef source, llvm::StringRef name, std::string &messages);
+  bool call(const PitonFunction &function, llvm::ArrayRef<DLManagedTensor *> inputs,
+            DLManagedTensor **outputs, const PitonCallOptions &options, std::string &messages);
+
+  void setCallback(const std::string &name, Callback callback);
+  Callback callbackNamed(const std::string &name);
+
+  std::vector<PitonFunction> functions;
+  std::vector<Variable> variables;
+
+private:
+  class Lease;
+  /// Gives the lock, which the child of a fork makes anew, since another thread may have held it.
+  std::mutex &mutex();
+  llvm::Error load(llvm::StringRef source, llvm::StringRef name);
+  llvm::Error run(const PitonFunction &function, llvm::ArrayRef<DLManagedTensor *> inputs,
+                  DLManagedTensor **outputs, const PitonCallOptions &options,
+                  std::string &messages);
+  std::string render(const piton::runtime::Report &report, mlir::DiagnosticSeverity severity,
+                     bool namesBlock);
+
+  int threads;
+  std::string rendered;
+  llvm::raw_string_ostream renderer{rendered};
+  piton::Compilation compilation;
+  piton::capi::TensorConverter converter;
+  bool isWatched = false;
+  std::optional<piton::LoadedCode> code;
+
+  struct Locks {
+    std::mutex state, turn;
+    /// The thread whose turn it is.
+    std::atomic<std::thread::id> holder;
+  };
+  std::unique_ptr<Locks> locks = std::make_unique<Locks>();
+  std::atomic<unsigned> forkDepth;
+  std::map<std::string, Callback> callbacks;
+  /// The launcher that holds the variables; and without variables, those that are not in use.
+  piton::runtime::Launcher shared;
+  std::vector<std::unique_ptr<piton::runtime::Launcher>> idle;
+};

@@ -1,0 +1,103 @@
+// The functions of piton-c/Piton.h.
+
+#include "Module.h"
+
+using namespace piton;
+
+static thread_local std::string messages;
+
+static PitonStatus statusOf(bool hasSucceeded) {
+  return hasSucceeded ? PitonSucceeded : PitonFailed;
+}
+
+const char *pitonVersion() { return PITON_VERSION; }
+const char *pitonDiagnostics() { return messages.c_str(); }
+
+PitonModule *pitonCompile(const char *source, size_t size, const PitonOptions *given) {
+  PitonOptions options = given ? *given : PitonOptions{};
+  auto module = std::make_unique<PitonModule>(options);
+  return module->compile({source, size}, options.fileName ? options.fileName : "<source>", messages)
+             ? module.release()
+             : nullptr;
+}
+
+void pitonDestroy(PitonModule *module) { delete module; }
+
+size_t pitonFunctionCount(const PitonModule *module) { return module->functions.size(); }
+
+const PitonFunction *pitonFunctionAt(const PitonModule *module, size_t position) {
+  return position < module->functions.size() ? &module->functions[position] : nullptr;
+}
+
+const PitonFunction *pitonFindFunction(const PitonModule *module, const char *name) {
+  auto found = llvm::find_if(module->functions,
+                             [&](const PitonFunction &one) { return one.entry.name == name; });
+  return pitonFunctionAt(module, found - module->functions.begin());
+}
+
+const char *pitonFunctionName(const PitonFunction *function) {
+  return function->entry.name.c_str();
+}
+const char *pitonFunctionType(const PitonFunction *function) { return function->type.c_str(); }
+size_t pitonArgumentCount(const PitonFunction *function) { return function->elements.size(); }
+
+const char *pitonArgumentElement(const PitonFunction *function, size_t position) {
+  return position < function->elements.size() ? function->elements[position].c_str() : nullptr;
+}
+
+int pitonArgumentIsOutput(const PitonFunction *function, size_t position) {
+  return llvm::is_contained(function->entry.outputs, static_cast<int64_t>(position)) ? 1 : 0;
+}
+
+size_t pitonOutputCount(const PitonFunction *function) {
+  return function->entry.type.getNumResults() + function->entry.outputs.size();
+}
+
+PitonStatus pitonCall(const PitonFunction *function, DLManagedTensor *const *inputs,
+                      size_t inputCount, DLManagedTensor **outputs,
+                      const PitonCallOptions *options) {
+  if (!function)
+    messages = "error: the function is null; pitonFindFunction gives that for a name that it does "
+               "not know\n";
+  return statusOf(function &&
+                  function->module->call(*function, {inputs, inputCount}, outputs,
+                                         options ? *options : PitonCallOptions{}, messages));
+}
+
+size_t pitonVariableCount(const PitonModule *module) { return module->variables.size(); }
+
+const char *pitonVariableName(const PitonModule *module, size_t position) {
+  return position < module->variables.size() ? module->variables[position].name.c_str() : nullptr;
+}
+
+const char *pitonVariableElement(const PitonModule *module, size_t position) {
+  return position < module->variables.size()
+             ? pitonArgumentElement(&module->variables[position].write, 0)
+             : nullptr;
+}
+
+static const PitonModule::Variable *findVariable(const PitonModule *module, const char *name) {
+  auto found = llvm::find_if(module->variables,
+                             [&](const PitonModule::Variable &one) { return one.name == name; });
+  if (found != module->variables.end())
+    return &*found;
+  messages = llvm::formatv("error: the program has no variable '@{0}'\n", name);
+  return nullptr;
+}
+
+DLManagedTensor *pitonReadVariable(PitonModule *module, const char *name) {
+  DLManagedTensor *contents = nullptr;
+  if (const PitonModule::Variable *variable = findVariable(module, name))
+    pitonCall(&variable->read, nullptr, 0, &contents, nullptr);
+  return contents;
+}
+
+PitonStatus pitonWriteVariable(PitonModule *module, const char *name, DLManagedTensor *contents) {
+  const PitonModule::Variable *variable = findVariable(module, name);
+  return variable ? pitonCall(&variable->write, &contents, 1, nullptr, nullptr) : PitonFailed;
+}
+
+void pitonRegisterCallback(PitonModule *module, const char *name, PitonCallback callback,
+                           void *user) {
+  module->setCallback(name, {callback, user});
+}

@@ -1,0 +1,50 @@
+// Lets the host stop a program that runs too long.
+
+#include "piton/Codegen/Passes.h"
+#include "piton/Dialect/Piton/IR/Emitter.h"
+
+namespace piton {
+#define GEN_PASS_DEF_POLLFORSTOPPASS
+#include "piton/Codegen/Passes.h.inc"
+} // namespace piton
+
+using namespace piton;
+
+/// An innermost loop that an op was lowered to ends within one pass over memory.
+static bool mayRunLong(Operation *loop) {
+  constexpr int64_t kShort = 256;
+  bool isInnermost = !loop->walk([&](Operation *op) {
+                            return WalkResult(failure(
+                                op != loop && isa<LoopLikeOpInterface, LanesOp, func::CallOp>(op)));
+                          })
+                          .wasInterrupted();
+  StringRef origin = sourceOpName(loop->getLoc());
+  auto counted = dyn_cast<scf::ForOp>(loop);
+  if (!counted)
+    return origin != "nd.where" || !isInnermost;
+  std::optional<APInt> trips = counted.getStaticTripCount();
+  return !isInnermost ||
+         !(origin.starts_with("nd.") || origin.starts_with("lt.") || (trips && trips->ule(kShort)));
+}
+
+namespace {
+
+struct PollForStop : piton::impl::PollForStopPassBase<PollForStop> {
+  void runOnOperation() override {
+    if (failed(guardProgram(getOperation())))
+      return signalPassFailure();
+    getOperation().walk([](Operation *op) {
+      auto call = dyn_cast<piton::CallOp>(op);
+      bool isLoop = isa<scf::ForOp, scf::WhileOp>(op);
+      if (isLoop ? !mayRunLong(op) : !call || call.getCallee() != "enter_recursion")
+        return;
+      Emitter e(op);
+      if (isLoop)
+        e.setInsertionPointToStart(&op->getRegions().back().front());
+      e.guard(e.getRegister(abi::StopRequest) == 0, "interrupt",
+              {"was running when the host asked to stop", ""});
+    });
+  }
+};
+
+} // namespace

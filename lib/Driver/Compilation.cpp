@@ -1,0 +1,78 @@
+// One source on its way to LLVM IR.
+
+#include "piton/Driver/Compilation.h"
+#include "piton/Conversion/Passes.h"
+#include "piton/Dialect/LT/Transforms/Passes.h"
+#include "piton/Dialect/ND/IR/NDDialect.h"
+
+#include "mlir/Parser/Parser.h"
+
+using namespace piton;
+
+static DialectRegistry allDialects() {
+  DialectRegistry registry;
+  registerDialects(registry);
+  return registry;
+}
+
+Compilation::Compilation(PipelineOptions options, raw_ostream &messages, bool followsFlags)
+    : options(std::move(options)), followsFlags(followsFlags),
+      context(allDialects(), MLIRContext::Threading::DISABLED),
+      diagnostics(sources, &context, messages), timer(std::in_place) {
+  context.printOpOnDiagnostic(false);
+  // An input may hold strings, whatever the program does.
+  context.loadDialect<nd::NdDialect>();
+  if (followsFlags)
+    applyDefaultTimingManagerCLOptions(*timer);
+  timing = timer->getRootScope();
+}
+
+LogicalResult Compilation::parse(std::unique_ptr<llvm::MemoryBuffer> source) {
+  TimingScope scope = timing.nest("Parse");
+  if (!source)
+    return failure();
+  sources.AddNewSourceBuffer(std::move(source), SMLoc());
+  // MLIR words the errors in an op's operand list, and does not know that they have a class.
+  ScopedDiagnosticHandler classify(&context, [](Diagnostic &diagnostic) {
+    std::string text = diagnostic.str();
+    if (StringRef(text).starts_with("'lt.") && StringRef(text).contains(" must be ") &&
+        !text.ends_with("fault]"))
+      diagnostic << " [type fault]";
+    return failure();
+  });
+  module = parseSourceFile<ModuleOp>(sources, &context);
+  return success(static_cast<bool>(module));
+}
+
+std::unique_ptr<LlvmProgram> Compilation::compile() {
+  PassManager passes(&context);
+  if (followsFlags && failed(applyPassManagerCLOptions(passes)))
+    return nullptr;
+  passes.enableTiming(timing);
+  passes.addPass(lt::createWarnCapacityPass());
+  options.hasKernels = !usesTensors(*module) || context.getLoadedDialect("lt");
+  buildCpuPipeline(passes, options);
+  return failed(passes.run(*module)) ? nullptr
+                                     : LlvmProgram::translate(*module, options.optimize, timing);
+}
+
+bool Compilation::isWatched() {
+  auto recorded = (*module)->getAttrOfType<BoolAttr>(kWatchedAttr);
+  return recorded ? recorded.getValue() : options.watch;
+}
+
+llvm::Expected<LoadedCode> Compilation::load(LlvmProgram &program, bool tellPerf) {
+  if (options.watch && !isWatched())
+    return llvm::createStringError(
+        "this program was lowered without the checker; give --check and --explain its source");
+  if (llvm::Error error = Target::of(*module).checkHostCanRun())
+    return error;
+  TimingScope scope = timing.nest("Generate and link machine code");
+  llvm::Expected<LoadedCode> code =
+      LoadedCode::load(program.emit(llvm::CodeGenFileType::ObjectFile), tellPerf);
+  // This prints the `--mlir-timing` report, if it was asked for.
+  scope.stop();
+  timing.stop();
+  timer.reset();
+  return code;
+}

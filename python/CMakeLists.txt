@@ -1,0 +1,21 @@
+# The Python package. In a build folder, it can be imported from python/.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS Arrays.cpp Native.cpp)
+get_target_property(nanobind_library _native LINK_LIBRARIES)
+target_compile_options(${nanobind_library} PRIVATE -w)
+target_link_libraries(_native PRIVATE PitonCAPI)
+target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR}/lib/CAPI)
+set_target_properties(_native PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/piton INSTALL_RPATH "$ORIGIN/lib")
+
+if(SKBUILD)
+  install(TARGETS _native DESTINATION .)
+else()
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/piton)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} piton/*.py piton/*.pyi piton/py.typed)
+  foreach(source ${sources})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source} SYMBOLIC)
+  endforeach()
+endif()

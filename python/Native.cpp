@@ -1,0 +1,229 @@
+// `piton._native`: the C API, for the Python package to wrap.
+
+#include "Arrays.h"
+
+#include <nanobind/stl/string.h>
+
+#include <algorithm>
+#include <csignal>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace piton::python {
+
+static nb::str diagnostics() {
+  std::string_view text = pitonDiagnostics();
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
+}
+
+/// Raises `piton.Error` on failure, and otherwise passes any warnings on.
+static void report(bool hasSucceeded) {
+  if (!hasSucceeded || *pitonDiagnostics() != '\0')
+    conversions().attr("report")(diagnostics(), hasSucceeded);
+}
+
+namespace {
+
+/// Python's own handler of Ctrl-C only takes a note, which compiled code would never read. For the
+/// length of a call on the main thread, another one stands in front of it.
+class InterruptWatch {
+public:
+  explicit InterruptWatch(bool isMainThread)
+      : isInstalled(isMainThread && !isActive), isWatching(isMainThread) {
+    if (!isInstalled)
+      return;
+    stop = 0;
+    isActive = true;
+    struct sigaction action = {};
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    action.sa_sigaction = [](int signal, siginfo_t *details, void *context) {
+      if (previous.sa_handler == SIG_IGN)
+        return;
+      stop = 1;
+      if (previous.sa_handler == SIG_DFL)
+        std::ignore = (sigaction(signal, &previous, nullptr), raise(signal));
+      else if ((previous.sa_flags & SA_SIGINFO) != 0)
+        previous.sa_sigaction(signal, details, context);
+      else
+        previous.sa_handler(signal);
+    };
+    sigaction(SIGINT, &action, &previous);
+  }
+
+  ~InterruptWatch() {
+    if (isInstalled && std::exchange(isActive, false))
+      sigaction(SIGINT, &previous, nullptr);
+  }
+
+  const volatile int *flag() const { return isWatching ? &stop : nullptr; }
+
+private:
+  static inline volatile std::sig_atomic_t stop = 0;
+  static inline struct sigaction previous = {};
+  static inline bool isActive = false;
+  bool isInstalled, isWatching;
+};
+
+/// What the callbacks of a running call need. The module holds no Python object, so it is in no
+/// cycle.
+struct Running {
+  explicit Running(nb::handle callbacks)
+      : callbacks(callbacks), outer(std::exchange(current, this)) {}
+  ~Running() { current = outer; }
+
+  static inline thread_local Running *current = nullptr;
+  nb::handle callbacks;
+  Running *outer;
+  std::optional<nb::python_error> exception;
+};
+
+const char *runCallback(void *name, DLManagedTensor *const *inputs, size_t inputCount,
+                        DLManagedTensor **results, const char *const *elements,
+                        size_t resultCount) {
+  static thread_local std::string problem;
+  nb::gil_scoped_acquire lock;
+  try {
+    nb::list arguments;
+    for (size_t position = 0; position < inputCount; ++position)
+      arguments.append(copyOf(*inputs[position]));
+    nb::object returned = Running::current->callbacks[static_cast<const char *>(name)](*arguments);
+    nb::object values = conversions().attr("as_results")(returned, resultCount);
+    if (nb::len(values) != resultCount)
+      return (problem = "it gave " + std::to_string(nb::len(values)) + " result(s), but " +
+                        std::to_string(resultCount) + " are written")
+          .c_str();
+    for (size_t position = 0; position < resultCount; ++position) {
+      auto *result = new Borrowed(values[position], elements[position], false);
+      result->tensor.owner = result;
+      result->tensor.deleter = [](DLManagedTensor *self) {
+        nb::gil_scoped_acquire again;
+        delete static_cast<Borrowed *>(self->owner);
+      };
+      results[position] = &result->tensor;
+    }
+    return nullptr;
+  } catch (nb::python_error &error) {
+    Running::current->exception.emplace(std::move(error));
+    return "it raised an exception";
+  }
+}
+
+class Module {
+public:
+  Module(const nb::bytes &source, const std::string &name, bool plain, bool check, int threads)
+      : module(nullptr, pitonDestroy) {
+    PitonOptions options = {name.c_str(), plain ? 1 : 0, check ? 1 : 0, threads};
+    const char *text = source.c_str();
+    size_t size = source.size();
+    {
+      nb::gil_scoped_release unlock;
+      module.reset(pitonCompile(text, size, &options));
+    }
+    report(module != nullptr);
+  }
+
+  nb::list functions() const {
+    nb::list all;
+    for (size_t position = 0;
+         const PitonFunction *function = pitonFunctionAt(module.get(), position); ++position)
+      all.append(
+          nb::make_tuple(nb::bytes(pitonFunctionName(function)), pitonFunctionType(function)));
+    return all;
+  }
+
+  nb::list variables() const {
+    nb::list all;
+    for (size_t position = 0; position < pitonVariableCount(module.get()); ++position)
+      all.append(nb::bytes(pitonVariableName(module.get(), position)));
+    return all;
+  }
+
+  void expectCallback(const std::string &name) {
+    pitonRegisterCallback(module.get(), name.c_str(), runCallback,
+                          callbackNames.emplace_back(name).data());
+  }
+
+  nb::object call(size_t position, const nb::tuple &arguments, int64_t blocks, nb::handle callbacks,
+                  bool isMainThread) {
+    const PitonFunction *function = pitonFunctionAt(module.get(), position);
+    std::vector<std::optional<Borrowed>> borrowed(arguments.size());
+    std::vector<DLManagedTensor *> inputs, outputs(pitonOutputCount(function));
+    for (std::optional<Borrowed> &input : borrowed) {
+      const char *element = pitonArgumentElement(function, inputs.size());
+      inputs.push_back(&input
+                            .emplace(arguments[inputs.size()], element ? element : "",
+                                     pitonArgumentIsOutput(function, inputs.size()) != 0)
+                            .tensor);
+    }
+    Running running(callbacks);
+    PitonStatus status = PitonFailed;
+    {
+      InterruptWatch watch(isMainThread);
+      PitonCallOptions options = {blocks, watch.flag()};
+      nb::gil_scoped_release unlock;
+      status = pitonCall(function, inputs.data(), inputs.size(), outputs.data(), &options);
+    }
+    if (running.exception)
+      throw std::move(*running.exception);
+    if (status != PitonSucceeded && PyErr_CheckSignals() != 0)
+      throw nb::python_error();
+
+    nb::list results;
+    for (DLManagedTensor *output :
+         status == PitonSucceeded ? outputs : std::vector<DLManagedTensor *>()) {
+      auto shared = std::ranges::find(borrowed, output->data,
+                                      [](const auto &input) { return input->tensor.data; });
+      results.append(adopt(output, shared == borrowed.end() ? nb::handle() : (*shared)->owner));
+    }
+    report(status == PitonSucceeded);
+    if (outputs.size() > 1)
+      return nb::tuple(results);
+    return outputs.empty() ? nb::object(nb::none()) : nb::object(results[0]);
+  }
+
+  nb::object read(size_t position) {
+    DLManagedTensor *contents = nullptr;
+    {
+      nb::gil_scoped_release unlock;
+      contents = pitonReadVariable(module.get(), pitonVariableName(module.get(), position));
+    }
+    report(contents != nullptr);
+    return adopt(contents);
+  }
+
+  void write(size_t position, nb::handle contents) {
+    Borrowed input(contents, pitonVariableElement(module.get(), position), false);
+    PitonStatus status = PitonFailed;
+    {
+      nb::gil_scoped_release unlock;
+      status = pitonWriteVariable(module.get(), pitonVariableName(module.get(), position),
+                                  &input.tensor);
+    }
+    report(status == PitonSucceeded);
+  }
+
+private:
+  std::unique_ptr<PitonModule, void (*)(PitonModule *)> module;
+  std::deque<std::string> callbackNames;
+};
+
+} // namespace
+} // namespace piton::python
+
+NB_MODULE(_native, native) { // NOLINT
+  using namespace piton::python;
+  native.attr("version") = pitonVersion();
+  // A module that a daemon thread or a traceback still holds at exit is no leak worth a warning.
+  nb::set_leak_warnings(false);
+  nb::class_<Module>(native, "Module")
+      .def(nb::init<const nb::bytes &, const std::string &, bool, bool, int>())
+      .def("functions", &Module::functions)
+      .def("variables", &Module::variables)
+      .def("expect_callback", &Module::expectCallback)
+      .def("call", &Module::call)
+      .def("read", &Module::read)
+      .def("write", &Module::write, nb::arg(), nb::arg().none());
+}

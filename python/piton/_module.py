@@ -1,0 +1,159 @@
+"""Compiled modules, their functions and their variables."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from threading import get_ident, main_thread
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from . import _native
+from ._conversions import Error
+
+Callbacks = Mapping[str, Callable[..., object]]
+MOST_BLOCKS = 65535
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that is needed to compile a module again, in another process or on another CPU."""
+
+    source: bytes
+    name: str
+    plain: bool
+    check: bool
+    threads: int
+    callbacks: Callbacks
+
+
+class Variables(Mapping[str, NDArray[Any]]):
+    """A module's variables, by name. Reading one gives a copy, and assigning to one sets it."""
+
+    def __init__(self, native: _native.Module) -> None:
+        self._native = native
+        self._positions = {os.fsdecode(name): at for at, name in enumerate(native.variables())}
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._native.read(self._positions[name])
+
+    def __setitem__(self, name: str, contents: object) -> None:
+        self._native.write(self._positions[name], contents)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._positions
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._positions)
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+
+class Function:
+    """A public function of a compiled module."""
+
+    def __init__(self, module: "Module", name: str) -> None:
+        self.name = name
+        self._module = module
+        self._position, self.type = module._functions[name]
+
+    def __call__(self, *arguments: object, blocks: int = 1) -> Any:
+        """Give the results and then the `piton.out` arguments: one alone, several as a tuple.
+
+        The arguments are arrays, DLPack tensors or Python numbers. `blocks` launches a kernel.
+        """
+        if not 1 <= blocks <= MOST_BLOCKS:
+            raise ValueError(f"blocks takes 1 to {MOST_BLOCKS}, not {blocks}")
+        module = self._module
+        is_main = get_ident() == main_thread().ident
+        return module._native.call(
+            self._position, arguments, blocks, module._recipe.callbacks, is_main
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self._module, self.name)
+
+    def __repr__(self) -> str:
+        return f"<piton.Function @{self.name}: {self.type}>"
+
+
+class Module:
+    """A compiled program. Its public functions are its attributes, and its items.
+
+    Several threads may call it; if it has variables, they take turns. A pickled module carries its
+    source, its callbacks and its variables' contents, and is compiled again where it is loaded.
+    """
+
+    def __init__(self, recipe: Recipe, contents: Mapping[str, object] | None = None) -> None:
+        self._recipe = recipe
+        self._native = _native.Module(
+            recipe.source, recipe.name, recipe.plain, recipe.check, recipe.threads
+        )
+        self._functions = {
+            os.fsdecode(name): (position, kind)
+            for position, (name, kind) in enumerate(self._native.functions())
+        }
+        self.variables = Variables(self._native)
+        for name in recipe.callbacks:
+            self._native.expect_callback(name)
+        for name, value in (contents or {}).items():
+            self.variables[name] = value
+
+    def _missing(self, name: str) -> str:
+        known = ", ".join(map(repr, self._functions)) or "none"
+        return f"the program has no function {name!r} to call; those that it has are: {known}"
+
+    def __getitem__(self, name: str) -> Function:
+        if name not in self._functions:
+            raise KeyError(self._missing(name))
+        return Function(self, name)
+
+    def __getattr__(self, name: str) -> Function:
+        if name not in vars(self).get("_functions", ()):
+            raise AttributeError(name if name.startswith("_") else self._missing(name))
+        return Function(self, name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._functions)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._functions]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Module, (self._recipe, dict(self.variables))
+
+    def __repr__(self) -> str:
+        return f"<piton.Module of {self._recipe.name}: {', '.join(self._functions)}>"
+
+
+def compile(
+    source: str | bytes | os.PathLike[str],
+    *,
+    opt_level: Literal[0, 2] = 2,
+    check: bool = False,
+    threads: int | None = None,
+    callbacks: Callbacks | None = None,
+) -> Module:
+    """Compile MLIR text or bytecode, or the file at a `pathlib.Path`.
+
+    `opt_level`, `check` and `threads` are piton-run's -O, --check and --threads. `callbacks` names
+    the functions that `nd.py_function` may call, which take and give NumPy arrays.
+    """
+    if opt_level not in (0, 2):
+        raise ValueError(f"opt_level is 0 or 2, not {opt_level!r}")
+    if threads is not None and threads < 1:
+        raise ValueError(f"threads takes 1 or more, not {threads}")
+    name = "<source>"
+    if isinstance(source, os.PathLike):
+        name = os.fsencode(source).decode(errors="replace")
+        try:
+            source = Path(source).read_bytes()
+        except OSError as error:
+            raise Error(f"error: cannot read '{name}': {error.strerror}") from None
+    elif isinstance(source, str) and source.endswith((".mlir", ".mlirbc")) and "\n" not in source:
+        raise Error(f"error: '{source}' is taken as a program; for a file, pass a pathlib.Path")
+    text = source.encode() if isinstance(source, str) else source
+    limit = min(threads or 0, 2**31 - 1)
+    return Module(Recipe(text, name, opt_level == 0, check, limit, dict(callbacks or {})))

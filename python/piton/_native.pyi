@@ -1,0 +1,25 @@
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from numpy.typing import NDArray
+
+version: str
+
+class Module:
+    def __init__(
+        self, source: bytes, name: str, plain: bool, check: bool, threads: int, /
+    ) -> None: ...
+    def functions(self) -> list[tuple[bytes, str]]: ...
+    def variables(self) -> list[bytes]: ...
+    def expect_callback(self, name: str, /) -> None: ...
+    def call(
+        self,
+        position: int,
+        arguments: tuple[object, ...],
+        blocks: int,
+        callbacks: Mapping[str, Callable[..., object]],
+        is_main_thread: bool,
+        /,
+    ) -> Any: ...
+    def read(self, position: int, /) -> NDArray[Any]: ...
+    def write(self, position: int, contents: object, /) -> None: ...
