@@ -3,18 +3,28 @@
 ```mlir NAME.mlir   is saved under that name in the page's scratch folder.
 ```mlir             must pass piton-opt as a whole file.
 ```console          holds `$ command` lines, each followed by its output (stdout and stderr).
+```python           must run without an exception.
+```pycon            holds `>>> code` lines, each followed by its output, as for doctest.
 
 Commands run in bash, in the scratch folder, which has a link to examples/. A command goes on after
 a line that ends in a backslash. In its output, a line `...` stands for any lines, and `...` within
 a line for any text. It must exit with 0, unless its expected output contains `error:`.
+
+A page's Python blocks run in that folder too, and share their names. They are left out if the
+Python package is not built.
 """
 
+import contextlib
+import doctest
+import importlib.util
+import io
 import os
 import re
 import subprocess
 import sys
 import tempfile
 import textwrap
+import traceback
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -66,8 +76,31 @@ def check_command(command, expected, folder):
     return None
 
 
+def check_script(source, names, folder):
+    try:
+        with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
+            exec(source, names)
+    except Exception:
+        return f"this block fails:\n{traceback.format_exc()}"
+    return None
+
+
+def check_transcript(source, names, folder):
+    test = doctest.DocTestParser().get_doctest(source, {}, "this block", None, 0)
+    test.globs = names
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
+    failures = []
+    with contextlib.chdir(folder):
+        runner.run(test, out=failures.append, clear_globs=False)
+    if not test.examples:
+        return "a pycon block must hold `>>> code`"
+    return "Python answers otherwise:\n" + "".join(failures) if failures else None
+
+
 def check_examples(text, folder):
     """Yields the line of each example, and what is wrong with it or None."""
+    names = {"__name__": "__main__"}
+    has_package = importlib.util.find_spec("piton") is not None
     for fence in FENCE.finditer(text):
         line = text.count("\n", 0, fence.start()) + 1
         body = textwrap.dedent(fence[4]) if fence[1] else fence[4]
@@ -76,6 +109,10 @@ def check_examples(text, folder):
                 (folder / name).write_text(body, encoding="utf-8")
             case ["mlir"]:
                 yield line, check_module(body, folder)
+            case ["python"] if has_package:
+                yield line, check_script(body, names, folder)
+            case ["pycon"] if has_package:
+                yield line, check_transcript(body, names, folder)
             case ["console"] if not body.startswith("$ "):
                 yield line, "a console block must start with `$ command`"
             case ["console"]:
@@ -99,5 +136,6 @@ def check_page(page):
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit("usage: check_page.py PAGE.md...")
+    sys.path.append(str(ROOT / "build" / "python"))
     outcomes = [check_page(Path(page)) for page in sys.argv[1:]]
     sys.exit(0 if all(outcomes) else 1)
