@@ -28,17 +28,26 @@ config.environment["PYTHONPATH"] = os.pathsep.join(
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["OPENBLAS_CORETYPE"] = os.environ.get("OPENBLAS_CORETYPE", "")
 config.environment["OPENBLAS_NUM_THREADS"] = "1"
+cxx = Path(config.cxx)
+cc = cxx.with_name(cxx.name.replace("clang++", "clang").replace("++", "cc").replace("ccc", "cc"))
 config.substitutions += [
     ("%source_root", str(source)),
     ("%tools", str(tools)),
     ("%python", str(tools / "piton-python")),
     ("%cxx", config.cxx),
+    ("%cc", str(cc)),
+    ("%strict", "-pedantic -Wall -Wextra -Werror"),
+    ("%build_root", config.piton_build_root),
 ]
 
 config.available_features.add(platform.machine())
 config.available_features.update(name for name in ("chromium", "gdb") if shutil.which(name))
 if any((tools.parent / "python" / "piton").glob("_native*.so")):
     config.available_features.add("python-package")
+if shutil.which("aarch64-linux-gnu-g++") and shutil.which("qemu-aarch64"):
+    config.available_features.add("aarch64-emulator")
+if Path("/usr/include/dlpack/dlpack.h").exists():
+    config.available_features.add("dlpack")
 if config.sanitizers:
     config.available_features.add("sanitizers")
 if "clang" in config.cxx:

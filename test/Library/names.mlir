@@ -1,0 +1,67 @@
+// Names from the source, and the file's own, become distinct C names that disturb nothing.
+//
+// UNSUPPORTED: sanitizers
+// RUN: rm -rf %t && mkdir -p '%t/x*' && cd %t && cp %s 'x*/2 "a"--b.mlir'
+// RUN: piton-compile 'x*/2 "a"--b.mlir' --emit=shared -o 'lib, names.so' --header names.h
+// RUN: %cxx %strict -fsyntax-only -I. -x c++ %S/Inputs/names.c
+// RUN: %cc -std=c99 %strict -I. %S/Inputs/names.c 'lib, names.so' -Wl,-rpath,%t -o names
+// RUN: ./names
+//
+// A prefix cannot reach the runtime's own names.
+// RUN: piton-compile %s --prefix=piton_library --header - -o /dev/null | FileCheck %s
+// CHECK: *lib_piton_library_create(void);
+
+func.func @a.b() -> i32 {
+  %number = arith.constant 0 : i32
+  return %number : i32
+}
+
+func.func @a_b() -> i32 {
+  %number = arith.constant 1 : i32
+  return %number : i32
+}
+
+func.func @"a__b"() -> i32 {
+  %number = arith.constant 2 : i32
+  return %number : i32
+}
+
+func.func @create() -> i32 {
+  %number = arith.constant 3 : i32
+  return %number : i32
+}
+
+func.func @context() -> i32 {
+  %number = arith.constant 4 : i32
+  return %number : i32
+}
+
+func.func @H() -> i32 {
+  %number = arith.constant 5 : i32
+  return %number : i32
+}
+
+func.func @int() -> i32 {
+  %number = arith.constant 6 : i32
+  return %number : i32
+}
+
+func.func @"*/\0A#error x /* ??/"() -> i32 {
+  %number = arith.constant 7 : i32
+  return %number : i32
+}
+
+func.func @"\C3\A9"() -> i32 {
+  %number = arith.constant 8 : i32
+  return %number : i32
+}
+
+func.func @lib_2_a_b_int() -> i32 {
+  %number = arith.constant 9 : i32
+  return %number : i32
+}
+
+func.func @malloc() -> i32 {
+  %number = arith.constant 10 : i32
+  return %number : i32
+}
