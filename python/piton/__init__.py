@@ -4,6 +4,10 @@ module = piton.compile(pathlib.Path("kernel.mlir"))
 y = module.leaky_relu(x)
 """
 
+# NumPy comes first. Under conda it loads conda's libstdc++, where the native module would load the
+# system's, which may be too old for a PyTorch or JAX that is imported later.
+from ._conversions import Error, ProgramWarning
+
 try:
     from . import _native
 except ImportError as error:
@@ -14,7 +18,6 @@ except ImportError as error:
         "libmlir-22; with conda, install libmlir22 and add its lib folder to LD_LIBRARY_PATH."
     ) from None
 
-from ._conversions import Error, ProgramWarning
 from ._module import Function, Module, Variables, compile
 
 __all__ = ["Error", "Function", "Module", "ProgramWarning", "Variables", "compile"]

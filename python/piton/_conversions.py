@@ -1,5 +1,7 @@
 """What the native module leaves to Python: errors, and the rarer kinds of arguments."""
 
+import contextlib
+import inspect
 import warnings
 from typing import Any, NoReturn
 
@@ -19,6 +21,15 @@ class ProgramWarning(UserWarning):
     __module__ = "piton"
 
 
+class NeedsStandIn(Exception):
+    """A `piton.out` argument that the native module cannot write, though Python can."""
+
+    def __init__(self, argument: object, target: Any, stand_in: object) -> None:
+        self.argument = argument
+        self.target = target
+        self.stand_in = stand_in
+
+
 DTYPES = {
     **{f"i{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
     **{f"ui{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
@@ -31,65 +42,127 @@ DTYPES = {
 }
 # Python's numbers may move to the right in this, as they may in NumPy.
 KIND_ORDER = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
+RANGES: dict[str, tuple[float, float]] = {
+    element: (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    if "int" in dtype
+    else (float(np.finfo(dtype).min), float(np.finfo(dtype).max))
+    for element, dtype in DTYPES.items()
+    if element != "i1"
+}
 
 
 def report(messages: str, has_succeeded: bool) -> None:
     if not has_succeeded:
         raise Error(messages.rstrip())
-    warnings.warn(messages.rstrip(), ProgramWarning, stacklevel=3)
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(messages.rstrip(), ProgramWarning, stacklevel=level)
 
 
 def refuse(value: object) -> NoReturn:
     kind = getattr(value, "dtype", None)
     raise Error(
-        f"error: cannot pass a {type(value).__name__}{'' if kind is None else f' of {kind}'}; "
+        f"error: cannot pass this {type(value).__name__}{'' if kind is None else f' of {kind}'}; "
         "use an array of numbers or strings on the CPU, a number, or a list of numbers"
     )
 
 
-def from_numbers(array: NDArray[Any], element: str) -> NDArray[Any]:
+def from_numbers(value: object, element: str) -> NDArray[Any]:
     """Give Python's own numbers the argument's type, unless that would lose their meaning."""
+    array = np.asarray(value)
+    kind = array.dtype.kind
+    # NumPy makes floats or objects of integers that no one type of its own holds.
+    if kind in "fO" and array.size > 0:
+        items = np.asarray(value, object)
+        if all(isinstance(item, int) for item in items.flat):
+            array, kind = items, "i"
+    if kind not in KIND_ORDER:
+        refuse(value)
     wanted = np.dtype(DTYPES.get(element, array.dtype))
-    if array.size > 0 and KIND_ORDER[array.dtype.kind] > KIND_ORDER[wanted.kind]:
+    if wanted.kind == "O" or (array.size > 0 and KIND_ORDER[kind] > KIND_ORDER[wanted.kind]):
         return array
-    with np.errstate(over="ignore"):
-        converted = array.astype(wanted)
-    is_exact = wanted.kind in "iu"
-    if (converted != array if is_exact else np.isfinite(converted) != np.isfinite(array)).any():
-        raise Error(f"error: {array} does not fit {element}")
-    return converted
+    with contextlib.suppress(OverflowError, FloatingPointError), np.errstate(over="raise"):
+        if wanted.kind not in "iu" or is_within(array, np.iinfo(wanted)):
+            return array.astype(wanted)
+    raise Error(f"error: {array} does not fit {element}")
+
+
+def is_within(array: NDArray[Any], limits: "np.iinfo[Any]") -> bool:
+    return array.size == 0 or limits.min <= int(array.min()) <= int(array.max()) <= limits.max
+
+
+def is_plain_number(value: object, element: str) -> bool:
+    """Whether it needs none of the care that from_numbers takes, which costs more than a call."""
+    if element not in RANGES or not (type(value) is int or type(value) is float):
+        return False
+    least, most = RANGES[element]
+    return least <= value <= most and (type(value) is int or type(most) is float)
+
+
+def from_texts(value: object) -> tuple[tuple[int, ...], list[bytes]]:
+    array = np.asarray(value, object)
+    items = array.ravel().tolist()
+    if not all(isinstance(item, str | bytes) for item in items):
+        refuse(value)
+    try:
+        return array.shape, [item.encode() if isinstance(item, str) else item for item in items]
+    except UnicodeEncodeError as error:
+        raise Error(f"error: {error.object!r} is not valid Unicode; pass it as bytes") from None
+
+
+def from_array(value: object, element: str, is_written: bool) -> NDArray[Any]:
+    """Give a dense, writable copy in this machine's byte order."""
+    array = np.asarray(value)
+    if array.dtype.name == "bfloat16":
+        if element != "bf16":
+            raise Error(f"error: an array of bf16 is given for {element or 'no argument'}")
+        copy = array.astype(np.float32, order="C")
+    elif array.dtype.kind in KIND_ORDER and array.dtype.char not in "gG":
+        copy = array.astype(array.dtype.newbyteorder("="), order="C")
+    else:
+        refuse(value)
+    if is_written and isinstance(value, np.ndarray) and array.flags.writeable:
+        raise NeedsStandIn(value, array, copy)
+    return copy
+
+
+def from_torch(value: Any, is_written: bool) -> object:
+    """PyTorch exports no tensor that has a gradient, or a conjugate or negation pending."""
+    tensor = value.detach()
+    if not (tensor.is_conj() or tensor.is_neg()):
+        return tensor
+    resolved = tensor.resolve_conj().resolve_neg()
+    if is_written:
+        raise NeedsStandIn(value, tensor, resolved)
+    return resolved
 
 
 def prepare(value: Any, element: str, is_written: bool) -> object:
     """Give a buffer or a DLPack tensor; or for strings, a shape and a list of bytes."""
+    if is_plain_number(value, element):
+        return np.array(value, DTYPES[element])
     if hasattr(value, "resolve_conj"):
-        # PyTorch exports no tensor that has a gradient or a pending conjugate.
-        return value.detach().resolve_conj().resolve_neg()
+        return from_torch(value, is_written)
     is_numpy = isinstance(value, np.ndarray | np.generic)
     is_immutable = type(value).__module__.startswith("jax")
     if hasattr(value, "__dlpack__") and not is_numpy and not (is_written and is_immutable):
         return value
     try:
-        array = np.asarray(value, object if element == "!nd.string" and not is_numpy else None)
+        if value.dtype.kind in "SUOT" if is_numpy else element == "!nd.string":
+            return from_texts(value)
+        if hasattr(value, "dtype"):
+            return from_array(value, element, is_written)
+        return from_texts(value) if isinstance(value, str | bytes) else from_numbers(value, element)
     except ValueError:
         refuse(value)
-    if array.dtype.kind in "SUOT":
-        items = array.ravel().tolist()
-        if not all(isinstance(item, str | bytes) for item in items):
-            refuse(value)
-        return array.shape, [item.encode() if isinstance(item, str) else item for item in items]
-    if array.dtype.name == "bfloat16":
-        return array.astype(np.float32)
-    if array.dtype.kind not in KIND_ORDER:
-        refuse(value)
-    if not hasattr(value, "dtype"):
-        return from_numbers(array, element)
-    return array.astype(array.dtype.newbyteorder("="), order="C")
+    except MemoryError:
+        raise Error(f"error: out of memory for a copy of this {type(value).__name__}") from None
 
 
 def from_bfloat16(bits: NDArray[np.uint16]) -> NDArray[np.float32]:
     wide = bits.astype(np.uint32)
-    wide <<= 16
+    wide <<= np.uint32(16)
     return wide.view(np.float32)
 
 

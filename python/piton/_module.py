@@ -10,7 +10,7 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 
 from . import _native
-from ._conversions import Error
+from ._conversions import Error, NeedsStandIn
 
 Callbacks = Mapping[str, Callable[..., object]]
 MOST_BLOCKS = 65535
@@ -51,13 +51,32 @@ class Variables(Mapping[str, NDArray[Any]]):
         return len(self._positions)
 
 
+class Program:
+    """What a module shares with its functions. If they held the module, it would be a cycle."""
+
+    def __init__(self, recipe: Recipe, contents: Mapping[str, object]) -> None:
+        self.recipe = recipe
+        self.native = _native.Module(
+            recipe.source, recipe.name, recipe.plain, recipe.check, recipe.threads
+        )
+        self.variables = Variables(self.native)
+        for name in recipe.callbacks:
+            self.native.expect_callback(name)
+        for name, value in contents.items():
+            self.variables[name] = value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Program, (self.recipe, dict(self.variables))
+
+
 class Function:
     """A public function of a compiled module."""
 
-    def __init__(self, module: "Module", name: str) -> None:
+    def __init__(self, program: Program, position: int, name: str, type: str) -> None:
+        self._program = program
+        self._position = position
         self.name = name
-        self._module = module
-        self._position, self.type = module._functions[name]
+        self.type = type
 
     def __call__(self, *arguments: object, blocks: int = 1) -> Any:
         """Give the results and then the `piton.out` arguments: one alone, several as a tuple.
@@ -66,14 +85,17 @@ class Function:
         """
         if not 1 <= blocks <= MOST_BLOCKS:
             raise ValueError(f"blocks takes 1 to {MOST_BLOCKS}, not {blocks}")
-        module = self._module
+        program = self._program
         is_main = get_ident() == main_thread().ident
-        return module._native.call(
-            self._position, arguments, blocks, module._recipe.callbacks, is_main
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Function, (self._module, self.name)
+        try:
+            return program.native.call(
+                self._position, arguments, blocks, program.recipe.callbacks, is_main
+            )
+        except NeedsStandIn as need:
+            argument, target, stand_in = need.argument, need.target, need.stand_in
+        outputs = self(*(stand_in if one is argument else one for one in arguments), blocks=blocks)
+        target[...] = stand_in
+        return outputs
 
     def __repr__(self) -> str:
         return f"<piton.Function @{self.name}: {self.type}>"
@@ -86,20 +108,17 @@ class Module:
     source, its callbacks and its variables' contents, and is compiled again where it is loaded.
     """
 
-    def __init__(self, recipe: Recipe, contents: Mapping[str, object] | None = None) -> None:
-        self._recipe = recipe
-        self._native = _native.Module(
-            recipe.source, recipe.name, recipe.plain, recipe.check, recipe.threads
-        )
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self.variables = program.variables
         self._functions = {
-            os.fsdecode(name): (position, kind)
-            for position, (name, kind) in enumerate(self._native.functions())
+            os.fsdecode(name): Function(program, position, os.fsdecode(name), kind)
+            for position, (name, kind) in enumerate(program.native.functions())
         }
-        self.variables = Variables(self._native)
-        for name in recipe.callbacks:
-            self._native.expect_callback(name)
-        for name, value in (contents or {}).items():
-            self.variables[name] = value
+        # Going through __getattr__ would take as long as a small call.
+        for name, function in self._functions.items():
+            if not hasattr(Module, name):
+                vars(self).setdefault(name, function)
 
     def _missing(self, name: str) -> str:
         known = ", ".join(map(repr, self._functions)) or "none"
@@ -108,24 +127,19 @@ class Module:
     def __getitem__(self, name: str) -> Function:
         if name not in self._functions:
             raise KeyError(self._missing(name))
-        return Function(self, name)
+        return self._functions[name]
 
     def __getattr__(self, name: str) -> Function:
-        if name not in vars(self).get("_functions", ()):
-            raise AttributeError(name if name.startswith("_") else self._missing(name))
-        return Function(self, name)
+        raise AttributeError(name if name.startswith("_") else self._missing(name))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._functions)
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._functions]
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return Module, (self._recipe, dict(self.variables))
+        return Module, (self._program,)
 
     def __repr__(self) -> str:
-        return f"<piton.Module of {self._recipe.name}: {', '.join(self._functions)}>"
+        return f"<piton.Module of {self._program.recipe.name}: {', '.join(self._functions)}>"
 
 
 def compile(
@@ -154,6 +168,7 @@ def compile(
             raise Error(f"error: cannot read '{name}': {error.strerror}") from None
     elif isinstance(source, str) and source.endswith((".mlir", ".mlirbc")) and "\n" not in source:
         raise Error(f"error: '{source}' is taken as a program; for a file, pass a pathlib.Path")
-    text = source.encode() if isinstance(source, str) else source
+    text = source.encode(errors="surrogateescape") if isinstance(source, str) else source
     limit = min(threads or 0, 2**31 - 1)
-    return Module(Recipe(text, name, opt_level == 0, check, limit, dict(callbacks or {})))
+    recipe = Recipe(text, name, opt_level == 0, check, limit, dict(callbacks or {}))
+    return Module(Program(recipe, {}))

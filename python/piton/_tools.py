@@ -12,4 +12,4 @@ def main() -> NoReturn:
     # Python ignores these, and a program that it starts would too.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    os.execv(tool, [tool, *sys.argv[1:]])
+    os.execv(tool, [str(tool), *sys.argv[1:]])

@@ -1,0 +1,98 @@
+# REQUIRES: python-package
+# RUN: %pytest %s
+"""Ctrl-C stops an endless loop, in Python and in piton-run."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+# Each says that it has started, so that the signal arrives during the call.
+ENDLESS = """
+func.func @tensors() {
+  %go = arith.constant dense<true> : tensor<i1>
+  nd.print {message = "started"} : () -> ()
+  %never = nd.while_loop %go ({
+  ^bb0(%still: tensor<i1>):
+    nd.yield %still : tensor<i1>
+  }, {
+  ^bb0(%still: tensor<i1>):
+    nd.yield %still : tensor<i1>
+  }) : (tensor<i1>) -> tensor<i1>
+  nd.print %never : (tensor<i1>) -> ()
+  return
+}
+
+func.func private @spin(%y: memref<1xi1> {piton.out}) {
+  %c0 = arith.constant 0 : index
+  %true = arith.constant true
+  scf.while : () -> () {
+    %done = memref.load %y[%c0] : memref<1xi1>
+    %waits = arith.xori %done, %true : i1
+    scf.condition(%waits)
+  } do {
+    scf.yield
+  }
+  return
+}
+
+func.func @blocks() -> tensor<1xi1> {
+  nd.print {message = "started"} : () -> ()
+  %never = nd.launch {kernel = @spin, blocks = 4} : () -> tensor<1xi1>
+  return %never : tensor<1xi1>
+}
+
+func.func @answer() -> i32 {
+  %answer = arith.constant 42 : i32
+  return %answer : i32
+}
+"""
+SCRIPT = """
+import pathlib, sys, piton
+module = piton.compile(pathlib.Path(sys.argv[1]), threads=2)
+try:
+    module[sys.argv[2]]()
+except KeyboardInterrupt:
+    print("interrupted, and then", module.answer())
+"""
+
+
+@pytest.fixture
+def program(tmp_path):
+    path = tmp_path / "endless.mlir"
+    path.write_text(ENDLESS)
+    return path
+
+
+def interrupt(*command):
+    """Gives the exit status and the output of a command that gets SIGINT once it has started."""
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        # A job in the background inherits a SIGINT that is ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        try:
+            assert child.stdout.readline().strip() == "started"
+            child.send_signal(signal.SIGINT)
+            return child.wait(60), child.stdout.read()
+        finally:
+            child.kill()
+
+
+@pytest.mark.parametrize("entry", ["tensors", "blocks"])
+def test_python_raises_keyboard_interrupt_and_goes_on(program, entry):
+    outcome = interrupt(sys.executable, "-c", SCRIPT, program, entry)
+    assert outcome == (0, "interrupted, and then 42\n")
+
+
+def test_piton_run_ends_and_leaves_its_output_file_whole(program, tmp_path):
+    output = tmp_path / "y.npy"
+    output.write_text("before")
+    outcome = interrupt("piton-run", program, "--entry=blocks", f"--output={output}")
+    assert outcome == (-signal.SIGINT, "")
+    assert output.read_text() == "before"
+    assert set(tmp_path.iterdir()) == {program, output}

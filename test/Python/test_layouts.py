@@ -1,0 +1,140 @@
+# REQUIRES: python-package
+# RUN: %pytest %s
+"""A contiguous array is read where it lies, and any other gives the right answer too."""
+
+import gc
+
+import numpy as np
+import piton
+import pytest
+from programs import ACCUMULATE, SCRIBBLE, assert_same, compiled, floats, identity, is_read_in_place
+
+
+def matrix():
+    return np.arange(12, dtype=np.float32).reshape(3, 4)
+
+
+def read_only(array):
+    array.flags.writeable = False
+    return array
+
+
+def field(array, padding):
+    records = np.zeros(array.shape, [("padding", padding), ("value", array.dtype)])
+    records["value"] = array
+    return records["value"]
+
+
+def misaligned(array):
+    return np.frombuffer(bytearray(b"\0" + array.tobytes()), array.dtype, offset=1).reshape(3, 4)
+
+
+class OnlyDLPack:
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
+
+
+WRITABLE = {
+    "contiguous": matrix,
+    "strided": lambda: matrix()[::2, 1::2],
+    "reversed": lambda: matrix()[::-1, ::-1],
+    "transposed": lambda: matrix().T,
+    "big-endian": lambda: matrix().astype(">f4"),
+    "field": lambda: field(matrix(), "i4"),
+    "packed field": lambda: field(matrix(), "i1"),
+    "misaligned": lambda: misaligned(matrix()),
+    "empty": lambda: matrix()[:0],
+}
+LAYOUTS = {
+    **WRITABLE,
+    "read-only": lambda: read_only(matrix()),
+    "broadcast": lambda: np.broadcast_to(floats(1, 2, 3), (2, 3)),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_input_in_any_layout(layout):
+    x = LAYOUTS[layout]()
+    assert_same(identity("tensor<?x?xf32>")(x), x.astype(np.float32))
+
+
+@pytest.mark.parametrize("layout", WRITABLE)
+def test_an_output_in_any_layout_is_updated_in_place(layout):
+    y = WRITABLE[layout]()
+    x = np.arange(y.size, dtype=np.float32) * 100
+    expected = x + y.ravel()
+    assert_same(compiled(ACCUMULATE)(x, y), expected)
+    np.testing.assert_array_equal(y.ravel(), expected)
+
+
+@pytest.mark.parametrize("wrap", [lambda x: x, lambda x: read_only(x[:]), memoryview, OnlyDLPack])
+def test_a_contiguous_input_is_not_copied(wrap):
+    x = floats(1, 2, 3)
+    assert is_read_in_place(wrap(x), lambda: x.fill(42))
+
+
+def test_a_strided_input_is_copied():
+    x = floats(1, 2, 3)
+    assert not is_read_in_place(x[::2], lambda: x.fill(42))
+
+
+def test_a_contiguous_output_is_returned_without_a_copy_and_kept_alive():
+    y = np.ones(1 << 16, np.float32)
+    output = compiled(ACCUMULATE)(y + 1, y)
+    assert np.shares_memory(output, y)
+    del y
+    gc.collect()
+    assert (output == 3).all()
+
+
+def test_the_gaps_in_a_strided_output_are_left_alone():
+    y = floats(1, 2, 3, 4)
+    compiled(ACCUMULATE)([10, 20], y[::2])
+    assert_same(y, floats(11, 2, 23, 4))
+
+
+def test_a_read_only_output_is_not_written():
+    y = read_only(floats(1, 2))
+    assert_same(compiled(ACCUMULATE)([10, 20], y), floats(11, 22))
+    assert_same(y, floats(1, 2))
+
+
+def test_a_float32_array_is_updated_for_a_bf16_output():
+    y = floats(1.001, 2)
+    assert_same(compiled(ACCUMULATE, "bf16")([0.5, 0.001], y), floats(1.5, 2))
+    assert_same(y, floats(1.5, 2))
+
+
+@pytest.mark.parametrize("shift", [0, 1, 3])
+def test_an_input_that_overlaps_an_output_is_read_as_it_was(shift):
+    memory = np.arange(1, 9, dtype=np.float32)
+    expected = memory.copy()
+    expected[:4] += memory[shift : shift + 4]
+    compiled(ACCUMULATE)(memory[shift : shift + 4], memory[:4])
+    assert_same(memory, expected)
+
+
+def test_an_input_that_a_kernel_writes_is_left_unchanged():
+    x = floats(3, 4)
+    assert compiled(SCRIBBLE)(x) == 6
+    assert_same(x, floats(3, 4))
+
+
+def test_a_result_is_the_callers_own():
+    module = piton.compile(
+        "func.func @f(%x: tensor<?xf32>) -> tensor<?xf32> { return %x : tensor<?xf32> }"
+    )
+    x = floats(1, 2)
+    first = module.f(x)
+    first += 10
+    module.f(floats(5, 6))
+    del module
+    gc.collect()
+    assert_same(first, floats(11, 12))
+    assert_same(x, floats(1, 2))

@@ -1,0 +1,85 @@
+# REQUIRES: python-package
+# RUN: %pytest %s
+"""A module works in the child of a fork, and travels in a pickle."""
+
+import gc
+import multiprocessing
+import pickle
+import threading
+
+import numpy as np
+import piton
+import pytest
+from programs import CALL_BACK, COUNTER, SQUARE, assert_same, floats
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+
+
+def succeeds_in_a_fork(work):
+    child = multiprocessing.get_context("fork").Process(target=work)
+    child.start()
+    child.join(60)
+    child.kill()
+    return child.exitcode == 0
+
+
+def test_a_child_calls_drops_and_compiles_after_the_parent_has_used_threads():
+    x = np.arange(1 << 20, dtype=np.float32)
+    modules = [piton.compile(SQUARE, threads=2) for _ in range(2)]
+    for module in modules:
+        module.main(x)
+    del module
+
+    def work():
+        assert_same(modules[0].main(x), x * x)
+        modules.clear()
+        gc.collect()
+        assert_same(piton.compile(SQUARE, threads=2).main(x), x * x)
+
+    assert succeeds_in_a_fork(work)
+    assert_same(modules[0].main(x), x * x)
+
+
+def test_a_child_has_its_own_variables_though_a_thread_was_in_a_call():
+    inside, may_leave = threading.Event(), threading.Event()
+
+    def linger(x):
+        inside.set()
+        may_leave.wait()
+        return x
+
+    module = piton.compile(CALL_BACK + COUNTER, callbacks={"f": linger})
+    module.add(5)
+    call = threading.Thread(target=module.main, args=([1],), daemon=True)
+    call.start()
+    assert inside.wait(60)
+    assert succeeds_in_a_fork(lambda: assert_same(module.add(1), np.array(6)))
+    may_leave.set()
+    call.join()
+    assert module.variables["count"] == 5
+
+
+def test_a_pickle_carries_variables_and_callbacks_and_needs_no_file(tmp_path):
+    path = tmp_path / "gone.mlir"
+    path.write_text(CALL_BACK + COUNTER)
+    module = piton.compile(path, callbacks={"f": np.negative})
+    module.add(5)
+    path.unlink()
+    copy = pickle.loads(pickle.dumps(module))
+    assert_same(copy.main([1, 2]), floats(-1, -2))
+    assert [copy.add(1), module.add(2)] == [6, 7]
+
+
+def test_a_module_and_its_function_share_their_variables_after_pickling():
+    module = piton.compile(COUNTER)
+    copy, add = pickle.loads(pickle.dumps((module, module.add)))
+    add(3)
+    assert copy.variables["count"] == 3
+
+
+def test_a_new_process_takes_a_function_and_gives_back_answers_and_errors():
+    main = piton.compile(SQUARE).main
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert_same(pool.apply_async(main, [floats(2, 3)]).get(60), floats(4, 9))
+        with pytest.raises(piton.Error, match="is 2xf64"):
+            pool.apply_async(main, [np.zeros(2)]).get(60)

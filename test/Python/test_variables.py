@@ -1,0 +1,56 @@
+# REQUIRES: python-package
+# RUN: %pytest %s
+"""Variables last from call to call, and the host reads and sets them by name."""
+
+import numpy as np
+import piton
+import pytest
+from programs import COUNTER, assert_same, floats
+
+SOURCE = """
+nd.variable @w = dense<[1.0, 2.0]> : tensor<2xf32>
+nd.variable @half = dense<1.5> : tensor<bf16>
+nd.variable @flags = dense<[true, false]> : tensor<2xi1>
+func.func @main() { return }
+"""
+
+
+@pytest.fixture
+def variables():
+    return piton.compile(SOURCE).variables
+
+
+def test_they_start_with_their_initial_values(variables):
+    assert list(variables) == ["w", "half", "flags"]
+    assert_same(variables["w"], floats(1, 2))
+    assert_same(variables["half"], np.array(1.5, np.float32))
+    assert_same(variables["flags"], np.array([True, False]))
+
+
+def test_reading_and_setting_both_copy(variables):
+    given = floats(3, 4)
+    variables["w"] = given
+    given[0] = 0
+    variables["w"][1] = 0
+    assert_same(variables["w"], floats(3, 4))
+
+
+@pytest.mark.parametrize("wrong", [floats(1, 2, 3), np.zeros(2), 1.0, None], ids=repr)
+def test_wrong_contents_are_refused_and_change_nothing(variables, wrong):
+    with pytest.raises(piton.Error):
+        variables["w"] = wrong
+    assert_same(variables["w"], floats(1, 2))
+
+
+def test_an_unknown_name_is_a_key_error(variables):
+    assert "typo" not in variables
+    with pytest.raises(KeyError):
+        variables["typo"] = 1
+
+
+def test_calls_and_the_host_share_them_but_modules_do_not():
+    module, other = piton.compile(COUNTER), piton.compile(COUNTER)
+    assert list(module) == ["add"]
+    module.variables["count"] = 10
+    assert [module.add(1), module.add(2), other.add(5)] == [11, 13, 5]
+    assert module.variables["count"] == 13
