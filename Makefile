@@ -5,7 +5,7 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 # Where utils/configure puts a toolchain from conda-forge, if it needs one.
 export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo test build lint docs accuracy stress bench bench-kernels bench-tensors check-all clean
+.PHONY: demo test build lint docs accuracy stress fuzz bench bench-kernels bench-tensors check-all clean
 
 demo: build
 	@utils/demo $(BUILD)/bin
@@ -18,7 +18,7 @@ build:
 	cmake --build $(BUILD)
 
 lint: build
-	@utils/lint $(BUILD)
+	@TIDY="$(TIDY)" utils/lint $(BUILD)
 
 # Rewrites the reference pages from the .td files.
 docs: build
@@ -29,6 +29,12 @@ accuracy: build
 
 stress: build
 	$(BUILD)/bin/piton-python test/Property/compare_levels.py --tool $(BUILD)/bin/piton-run --programs 20000
+	$(BUILD)/bin/piton-python test/Property/compare_tensor_levels.py --tool $(BUILD)/bin/piton-run --programs 5000
+
+# Ten minutes for each parser.
+fuzz:
+	$(MAKE) build PRESET=sanitize
+	build-sanitize/bin/piton-python utils/fuzz.py build-sanitize
 
 # One after the other even under -j, or each would disturb the other's times.
 bench:
@@ -50,7 +56,8 @@ $(BUILD)/peers/peers.txt: bench/tensors/peers.txt
 	$(@D)/bin/pip install --quiet --requirement $<
 	cp $< $@
 
-check-all: test lint
+check-all: test
+	$(MAKE) lint TIDY=all
 	$(MAKE) test PRESET=sanitize
 
 clean:

@@ -51,9 +51,12 @@ bool Borrowed::borrowBuffer(nb::handle object, bool isWritten) {
   return true;
 }
 
-bool Borrowed::borrowDLPack(nb::handle object) {
-  if (!nb::try_cast(object, imported, false))
+bool Borrowed::borrowDLPack(nb::handle object, bool isWritten) {
+  nb::ndarray<> writable;
+  if (isWritten ? !nb::try_cast(object, writable, false) : !nb::try_cast(object, imported, false))
     return false;
+  if (isWritten)
+    imported = nb::ndarray<nb::ro>(writable);
   nb::dlpack::dtype element = imported.dtype();
   tensor = {.data = const_cast<void *>(imported.data()),
             .device = imported.device_type(),
@@ -87,7 +90,7 @@ Borrowed::Borrowed(nb::handle object, const char *element, bool isWritten)
   owner = conversions().attr("prepare")(object, element, isWritten);
   if (nb::isinstance<nb::tuple>(owner))
     borrowStrings(owner);
-  else if (!borrowBuffer(owner, isWritten) && !borrowDLPack(owner))
+  else if (!borrowBuffer(owner, isWritten) && !borrowDLPack(owner, isWritten))
     conversions().attr("refuse")(object);
 }
 
@@ -128,13 +131,16 @@ nb::object copyOf(const DLManagedTensor &tensor) {
   return conversions().attr("from_strings")(shape, texts);
 }
 
-nb::object adopt(DLManagedTensor *tensor, nb::handle owner) {
-  nb::capsule holder(tensor, [](void *held) noexcept {
-    static_cast<DLManagedTensor *>(held)->deleter(static_cast<DLManagedTensor *>(held));
-  });
-  if (tensor->element.code == BFloat || tensor->element.code == Handle)
-    return copyOf(*tensor);
-  return viewOf(*tensor, owner ? nb::handle(nb::make_tuple(holder, owner)) : holder);
+nb::object adopt(DLManagedTensor *tensor, std::unique_ptr<Borrowed> input) {
+  struct Holder {
+    ~Holder() { tensor->deleter(tensor); }
+    DLManagedTensor *tensor;
+    std::unique_ptr<Borrowed> input;
+  };
+  nb::capsule holder(new Holder{tensor, std::move(input)},
+                     [](void *held) noexcept { delete static_cast<Holder *>(held); });
+  bool isNative = tensor->element.code != BFloat && tensor->element.code != Handle;
+  return isNative ? viewOf(*tensor, holder) : copyOf(*tensor);
 }
 
 } // namespace piton::python

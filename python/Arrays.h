@@ -7,6 +7,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <memory>
 #include <vector>
 
 namespace piton::python {
@@ -24,14 +25,13 @@ public:
   Borrowed &operator=(const Borrowed &) = delete;
 
   DLManagedTensor tensor;
-  /// What holds the memory.
-  nb::object owner;
 
 private:
   bool borrowBuffer(nb::handle object, bool isWritten);
-  bool borrowDLPack(nb::handle object);
+  bool borrowDLPack(nb::handle object, bool isWritten);
   void borrowStrings(nb::handle object);
 
+  nb::object owner;
   Py_buffer buffer = {};
   nb::ndarray<nb::ro> imported;
   std::vector<int64_t> shape, strides;
@@ -39,8 +39,8 @@ private:
   std::vector<const PitonString *> pointers;
 };
 
-/// Takes the tensor over. `owner`, if given, holds its memory.
-nb::object adopt(DLManagedTensor *tensor, nb::handle owner = {});
+/// Takes the tensor over, and the input whose memory it shares, if any.
+nb::object adopt(DLManagedTensor *tensor, std::unique_ptr<Borrowed> input = nullptr);
 nb::object copyOf(const DLManagedTensor &tensor);
 
 /// The package's module of conversions that need no speed.

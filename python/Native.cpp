@@ -149,19 +149,20 @@ public:
   nb::object call(size_t position, const nb::tuple &arguments, int64_t blocks, nb::handle callbacks,
                   bool isMainThread) {
     const PitonFunction *function = pitonFunctionAt(module.get(), position);
-    std::vector<std::optional<Borrowed>> borrowed(arguments.size());
+    std::vector<std::unique_ptr<Borrowed>> borrowed(arguments.size());
     std::vector<DLManagedTensor *> inputs, outputs(pitonOutputCount(function));
-    for (std::optional<Borrowed> &input : borrowed) {
+    for (std::unique_ptr<Borrowed> &input : borrowed) {
       const char *element = pitonArgumentElement(function, inputs.size());
-      inputs.push_back(&input
-                            .emplace(arguments[inputs.size()], element ? element : "",
-                                     pitonArgumentIsOutput(function, inputs.size()) != 0)
-                            .tensor);
+      input = std::make_unique<Borrowed>(arguments[inputs.size()], element ? element : "",
+                                         pitonArgumentIsOutput(function, inputs.size()) != 0);
+      inputs.push_back(&input->tensor);
     }
     Running running(callbacks);
     PitonStatus status = PitonFailed;
     {
       InterruptWatch watch(isMainThread);
+      if (PyErr_CheckSignals() != 0)
+        throw nb::python_error();
       PitonCallOptions options = {blocks, watch.flag()};
       nb::gil_scoped_release unlock;
       status = pitonCall(function, inputs.data(), inputs.size(), outputs.data(), &options);
@@ -174,9 +175,9 @@ public:
     nb::list results;
     for (DLManagedTensor *output :
          status == PitonSucceeded ? outputs : std::vector<DLManagedTensor *>()) {
-      auto shared = std::ranges::find(borrowed, output->data,
-                                      [](const auto &input) { return input->tensor.data; });
-      results.append(adopt(output, shared == borrowed.end() ? nb::handle() : (*shared)->owner));
+      auto shared = std::ranges::find_if(
+          borrowed, [&](const auto &input) { return input && input->tensor.data == output->data; });
+      results.append(adopt(output, shared == borrowed.end() ? nullptr : std::move(*shared)));
     }
     report(status == PitonSucceeded);
     if (outputs.size() > 1)

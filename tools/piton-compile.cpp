@@ -54,7 +54,12 @@ struct Flags : CompileFlags {
     for (const std::string &written : {output.getValue(), header.getValue()})
       if (fs::is_regular_file(written) && fs::equivalent(written, file))
         return written == output ? "-o names the source file" : "--header names the source file";
-    if (header == output || (fs::is_regular_file(output) && fs::equivalent(output, header)))
+    auto folderOf = [](StringRef name) {
+      return path::has_parent_path(name) ? path::parent_path(name) : ".";
+    };
+    bool areOne = path::filename(header) == path::filename(output) &&
+                  fs::equivalent(folderOf(header), folderOf(output));
+    if (areOne || (fs::is_regular_file(output) && fs::equivalent(output, header)))
       return "-o and --header name one file";
     if (emit >= Emit::Object && output.getNumOccurrences() == 0)
       return "--emit=obj and --emit=shared need a file: add -o FILE";
@@ -125,8 +130,16 @@ int compile(int argc, char **argv) {
   PipelineOptions options = flags.pipelineOptions();
   options.triple = flags.triple;
   Compilation compilation(options, llvm::errs(), /*followsFlags=*/true);
-  std::unique_ptr<LlvmProgram> program =
-      succeeded(compilation.parse(readSource(flags.file))) ? compilation.compile() : nullptr;
+  if (failed(compilation.parse(readSource(flags.file))))
+    return Failed;
+  for (const EntryPoint &entry : findEntryPoints(compilation.getModule()))
+    if (flags.emit >= Emit::Object &&
+        !llvm::all_of(llvm::concat<const Type>(entry.type.getInputs(), entry.type.getResults()),
+                      isHostType))
+      emitWarning(entry.location) << "'@" << entry.name
+                                  << "' is left out of the library, since C can pass only dense "
+                                     "tensors, memrefs and signless scalars; make it private";
+  std::unique_ptr<LlvmProgram> program = compilation.compile();
   if (!program)
     return Failed;
   if (compilation.isWatched() && flags.emit >= Emit::Object)

@@ -74,8 +74,10 @@ public:
       return "is not registered";
     SmallVector<DLManagedTensor *> given, received(written.size());
     llvm::scope_exit release([&] {
+      // A result may be an input, or another result.
+      DenseSet<DLManagedTensor *> seen;
       for (DLManagedTensor *tensor : llvm::concat<DLManagedTensor *>(given, received))
-        if (tensor && tensor->deleter)
+        if (tensor && seen.insert(tensor).second && tensor->deleter)
           tensor->deleter(tensor);
     });
     for (const runtime::HostTensor &input : inputs) {

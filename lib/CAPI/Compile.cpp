@@ -38,6 +38,7 @@ llvm::Error PitonModule::load(StringRef source, StringRef name) {
     return reported();
   ModuleOp module = compilation.getModule();
   SymbolTable symbols(module);
+  module.getContext()->loadDialect<func::FuncDialect>();
   for (nd::VariableOp variable : llvm::to_vector(module.getOps<nd::VariableOp>())) {
     Variable &added = variables.emplace_back();
     added.name = variable.getSymName();

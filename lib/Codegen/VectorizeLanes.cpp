@@ -114,7 +114,7 @@ private:
     Block &body = loop.getLane().front();
     for (Operation &op : body.without_terminator()) {
       e.setLoc(op.getLoc());
-      bool differs = isa<LaneIndexOp, ActiveOp, MemoryAccess>(op) ||
+      bool differs = isa<LaneIndexOp, ActiveOp, MemoryAccess, PrefetchOp>(op) ||
                      llvm::any_of(op.getOperands(),
                                   [&](Value operand) { return varying[0].contains(operand); });
       if (!differs) {
@@ -169,6 +169,13 @@ private:
       return e.iota(index.getType(), width) + first.to(index.getType());
     if (auto active = dyn_cast<ActiveOp>(op))
       return emitActive({get(active.getLow()), get(active.getHigh())}, first);
+    if (auto ahead = dyn_cast<PrefetchOp>(op)) {
+      auto stride = static_cast<int64_t>(ahead.getStride());
+      if (part * width * stride % target.cacheLineBytes == 0)
+        e.prefetch(
+            {uniform.lookupOrDefault(ahead.getBuffer()), get(ahead.getOffset()) + first * stride});
+      return {};
+    }
     if (auto access = dyn_cast<LaneAccess>(op))
       return emitAccess(access, first, maskOf(access.getMask(), inRange));
     if (auto load = dyn_cast<LoadOp>(op); load && strideOf(load) != 0)

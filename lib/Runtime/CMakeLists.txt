@@ -4,6 +4,9 @@ cmake_minimum_required(VERSION 3.25)
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   project(PitonRuntime LANGUAGES CXX)
   find_package(Threads REQUIRED)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
 endif()
 
 add_library(PitonRuntime STATIC

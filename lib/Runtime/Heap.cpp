@@ -3,10 +3,12 @@
 #include "Heap.h"
 #include "Arena.h"
 
+#include <algorithm>
 #include <bit>
 #include <span>
 #include <unistd.h>
 #include <unordered_set>
+#include <utility>
 
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
@@ -113,8 +115,10 @@ std::shared_ptr<std::byte> Heap::detach(std::byte *buffer) {
 const abi::String *Heap::intern(std::string_view text) {
   if (text.empty())
     return nullptr;
-  if (auto known = strings.find(text); known != strings.end())
+  if (auto known = strings.find(text); known != strings.end()) {
+    known->second->isRecent = true;
     return known->second.get();
+  }
   auto owned = std::make_unique<OwnedString>();
   owned->text = text;
   owned->bytes = owned->text.data();
@@ -127,15 +131,16 @@ void Heap::keepOnlyVariablesAnd(std::span<const int64_t> addresses) {
     entry.references = entry.references > 0 ? -1 : 0;
   auto keep = [&](std::byte *buffer) {
     auto entry = entries.find(buffer);
-    bool isLive = entry != entries.end() && entry->second.references != 0;
-    if (isLive)
+    if (entry != entries.end() && entry->second.references != 0)
       entry->second.references = std::max<int64_t>(entry->second.references, 0) + 1;
-    return isLive;
   };
-  // A result that is passed again may hold any of the strings.
-  bool keepsStrings = false;
-  for (int64_t address : addresses)
-    keepsStrings |= keep(std::bit_cast<std::byte *>(address));
+  for (auto &[buffer, entry] : entries) {
+    auto isInside = [&, start = std::bit_cast<int64_t>(buffer)](int64_t address) {
+      return address >= start && address - start < entry.capacity;
+    };
+    if (std::ranges::any_of(addresses, isInside))
+      keep(buffer);
+  }
   std::unordered_set<const abi::String *> kept;
   for (const Variable &variable : variables) {
     keep(variable.contents);
@@ -145,9 +150,10 @@ void Heap::keepOnlyVariablesAnd(std::span<const int64_t> addresses) {
   for (auto &[buffer, entry] : entries)
     if (entry.references < 0)
       shelve(buffer, entry);
-  std::erase_if(strings, [&](const auto &entry) {
-    return !keepsStrings && !kept.contains(entry.second.get());
-  });
+  // The host may pass any string of the last results again.
+  for (auto &[text, owned] : strings)
+    owned->isRecent |= kept.contains(owned.get());
+  std::erase_if(strings, [](auto &entry) { return !std::exchange(entry.second->isRecent, false); });
 }
 
 } // namespace piton::runtime

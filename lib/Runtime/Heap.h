@@ -42,7 +42,7 @@ public:
   const abi::String *intern(std::string_view text);
 
   /// Drops all that no variable holds: the last call's results, or what it had when it failed.
-  /// The host keeps a reference to each buffer whose address is among `kept`.
+  /// The host keeps a reference to each buffer that one of `kept` points into.
   void reset(std::span<const int64_t> kept) {
     if (liveBytes != 0 || !strings.empty()) [[unlikely]]
       keepOnlyVariablesAnd(kept);
@@ -58,6 +58,8 @@ private:
   };
   struct OwnedString : abi::String {
     std::string text;
+    /// Whether it has been used since the last reset, which keeps it through the next.
+    bool isRecent = true;
   };
 
   void keepOnlyVariablesAnd(std::span<const int64_t> addresses);

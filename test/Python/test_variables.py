@@ -11,7 +11,6 @@ SOURCE = """
 nd.variable @w = dense<[1.0, 2.0]> : tensor<2xf32>
 nd.variable @half = dense<1.5> : tensor<bf16>
 nd.variable @flags = dense<[true, false]> : tensor<2xi1>
-func.func @main() { return }
 """
 
 

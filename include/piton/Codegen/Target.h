@@ -38,6 +38,7 @@ struct Target {
 
   int64_t vectorBits = 128;
   int64_t vectorRegisters = 16;
+  int64_t cacheLineBytes = 64;
   /// Whether loads and stores of every element type can be masked at no cost.
   bool hasMaskRegisters = false;
   /// Whether arithmetic and a blend are quicker than the same arithmetic under a mask.

@@ -1,4 +1,4 @@
-// Kernels without reductions, and transposes in register tiles.
+// Kernels without reductions, with their transposes and interleavings in registers.
 
 #include "Nest.h"
 
@@ -116,9 +116,88 @@ static std::pair<Counter, SmallVector<Node *>> findTransposed(const Nest &nest) 
   return {kNoCounter, {}};
 }
 
+/// Writes `count` elements from each of some planes, taking the planes in turn.
+static void interleave(Storage &storage, Type element, ArrayRef<Address> planes, const Address &to,
+                       const Expr &count) {
+  Emitter &e = storage.e;
+  int64_t bytes = bytesOf(element), ways = std::ssize(planes),
+          width = std::min<int64_t>(storage.lanesOf(element), 32);
+  auto run = [&](int64_t lanes, const Expr &begin, const Expr &end) {
+    e.loop(begin, end, lanes, [&](const Expr &first) {
+      Exprs parts;
+      for (const Address &plane : planes)
+        parts.push_back(
+            e.load(Emitter::widen(e.getIntegerType(8 * bytes), lanes), plane + first * bytes));
+      parts.resize(llvm::PowerOf2Ceil(ways), parts.back());
+      Expr all = lanes == 1 ? Expr() : e.concat(parts);
+      for (int64_t part : llvm::seq(ways)) {
+        auto source = [&](int64_t lane) {
+          return (part * lanes + lane) % ways * lanes + (part * lanes + lane) / ways;
+        };
+        e.store(lanes == 1 ? parts[part] : e.shuffle(all, all, lanes, source),
+                to + (first * ways + part * lanes) * bytes);
+      }
+    });
+  };
+  run(width, 0, count & -width);
+  run(1, count & -width, count);
+}
+
+/// With a very short last axis, the lanes run along the one before it, once for each of its values.
+static bool emitInterleaved(Nest &nest) {
+  constexpr int64_t kMostWays = 4, kLanes = 512, kLeastLanes = 16;
+  if (nest.outer.size() < 2)
+    return false;
+  Counter last = nest.outer.back(), lane = nest.outer.end()[-2];
+  int64_t ways = nest.sizes[last].constant().value_or(0);
+  auto isWoven = [&](const Store &store) {
+    return !store.adds && nest.walkOf(&store).steps[last].is(1) &&
+           nest.walkOf(&store).steps[lane].is(ways);
+  };
+  if (ways < 2 || ways > kMostWays || (nest.sizes[lane] < kLeastLanes).isTrue() ||
+      !llvm::all_of(nest.kernel.stores, isWoven))
+    return false;
+
+  ArrayRef<Counter> counters = ArrayRef(nest.outer).drop_back();
+  Counter above = counters.size() > 1 ? counters.end()[-2] : kNoCounter;
+  Exprs tile(counters.size(), 1);
+  tile.back() = Nest::pieceOf(nest.sizes[lane], kLanes);
+  Expr rows = above == kNoCounter
+                  ? 1
+                  : tile.end()[-2] =
+                        max(min(kTileElements / ways / tile.back(), nest.sizes[above]), 1);
+  SmallVector<Address> planes;
+  auto prepare = [&] {
+    for (const Store &store : nest.kernel.stores)
+      for ([[maybe_unused]] int64_t way : llvm::seq(ways))
+        planes.push_back(nest.storage.temporary(tile.back() * bytesOf(store.value->type)));
+  };
+  nest.forEachTile(counters, tile, nest.workFor(tile.back() * ways * rows), prepare,
+                   [&](ArrayRef<Expr> lengths) {
+                     nest.advance(above, above == kNoCounter ? 1 : lengths.end()[-2], [&] {
+                       for (int64_t way : llvm::reverse(llvm::seq(ways))) {
+                         nest.at[last] = way;
+                         nest.runLanes(lane, lengths.back(), {}, [&] {
+                           for (auto [position, store] : llvm::enumerate(nest.kernel.stores))
+                             nest.e.write(toMemory(nest.valueOf(store.value)),
+                                          planes[position * ways + way]);
+                           return Exprs();
+                         });
+                       }
+                       for (auto [position, store] : llvm::enumerate(nest.kernel.stores))
+                         interleave(nest.storage, store.value->type,
+                                    ArrayRef(planes).slice(position * ways, ways),
+                                    nest.addressOf(&store, store.value->type), lengths.back());
+                     });
+                   });
+  return true;
+}
+
 void emitMap(Nest &nest) {
   if (nest.outer.empty())
     return nest.write(allStores(nest));
+  if (!nest.storage.plain && emitInterleaved(nest))
+    return;
   if (auto [across, loads] = findTransposed(nest); !loads.empty() && !nest.storage.plain)
     return emitTransposed(nest, across, loads);
 

@@ -61,6 +61,7 @@ public:
                            nest.at[m] = firstRow + row;
                            Expr count = min(rows - row, tileRows);
                            Address to = sums + select(layers == 1, 0, row) * (columns * bytes);
+                           prefetchNextPanel(steps, row, rows);
                            multiplyTile(steps, count, to, layer > 0);
                            e.when(layer == layers - 1, [&] { finish(to, count, used); });
                          });
@@ -83,6 +84,21 @@ private:
     nest.advance(k, steps, [&] {
       Address to = panel + (nest.at[k] - first) * stride;
       nest.runLanes(n, used, {}, [&] { return e.write(nest.valueOf(b), to), Exprs(); });
+    });
+  }
+
+  /// A panel's rows lie too far apart for the CPU to foresee, so each tile fetches some of the
+  /// next.
+  void prefetchNextPanel(const Expr &steps, const Expr &row, const Expr &rows) {
+    constexpr int64_t kMostRows = 32;
+    const Nest::Walk &walk = nest.walkOf(b);
+    if (!walk.steps[n].is(1) || (nest.sizes[n] <= columns).isTrue())
+      return;
+    Address next = nest.addressOf(b, element) + columns * bytes;
+    Expr share = min(ceilDiv(steps * tileRows, rows), kMostRows), first = row / tileRows * share;
+    e.loop(first, min(first + share, steps), 1, [&](const Expr &step) {
+      for (int64_t offset = 0; offset < columns * bytes; offset += storage.target.cacheLineBytes)
+        e.prefetch(next + (step * walk.steps[k] * bytes + offset));
     });
   }
 

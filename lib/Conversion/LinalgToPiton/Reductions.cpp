@@ -120,6 +120,21 @@ private:
            reduction->combiner == CombiningKind::MINIMUMF;
   }
 
+  /// Only the first pass waits for memory, so the second fetches the next row for it.
+  void prefetchNextRow(const Pass &pass) {
+    if (nest.outer.empty() || storage.plain)
+      return;
+    Counter lane = nest.rows[pass.row].back(), next = nest.outer.back();
+    for (Node *node : nest.kernel.order) {
+      if (!nest.isDense(node, lane) || !node->uses[next] || !node->operands.empty() ||
+          nest.known.contains(node))
+        continue;
+      int64_t bytes = bytesOf(node->type);
+      Address here = nest.addressOf(node, node->type);
+      e.prefetch(nest.outside([&] { return here + nest.walkOf(node).steps[next] * bytes; }), bytes);
+    }
+  }
+
   Exprs reduceBlock(const Pass &pass, const Expr &length) {
     const CounterList &row = nest.rows[pass.row];
     SmallVector<CombiningKind> kinds;
@@ -148,6 +163,8 @@ private:
       for (Node *node : pass.saved)
         e.write(toMemory(nest.valueOf(node)), savedAt(node));
       nest.write(pass.stores);
+      if (passes.size() > 1 && &pass == &passes[1])
+        prefetchNextRow(pass);
       return terms;
     });
     const Expr *next = results.begin();

@@ -86,10 +86,10 @@ public:
     for (Operation *op : llvm::reverse(ops)) {
       e.setInsertionPoint(op);
       e.setLoc(op->getLoc());
-      Value result =
-          TypeSwitch<Operation *, Value>(op)
-              .Case<GuardOp, piton::CallOp, GetRegisterOp, SetRegisterOp, AllocOp, AdvanceOp,
-                    AddressOp, ViewOp, LoadOp, StoreOp>([&](auto known) { return lower(known); });
+      Value result = TypeSwitch<Operation *, Value>(op)
+                         .Case<GuardOp, piton::CallOp, GetRegisterOp, SetRegisterOp, AllocOp,
+                               AdvanceOp, AddressOp, ViewOp, LoadOp, StoreOp, PrefetchOp>(
+                             [&](auto known) { return lower(known); });
       if (op->getNumResults() != 0)
         op->getResult(0).replaceAllUsesWith(castTo(op->getResult(0).getType(), result));
       op->erase();
@@ -177,6 +177,13 @@ private:
   }
 
   Value lower(AdvanceOp op) { return advance(op->getOperand(0), op.getOffset()); }
+
+  Value lower(PrefetchOp op) {
+    constexpr uint32_t kForReading = 0, kSecondLevel = 2, kData = 1;
+    LLVM::Prefetch::create(e, advance(op->getOperand(0), op.getOffset()), kForReading, kSecondLevel,
+                           kData);
+    return {};
+  }
 
   Value lower(AddressOp op) {
     return MemRefDescriptor(converted(op.getMemref())).alignedPtr(e, e.getLoc());

@@ -180,7 +180,7 @@ PITON_DEFINE(callback) {
     block.fault = {site, "callback", join("calls '", site.text(0), "', which ", problem)};
     if (!callbacks)
       block.fault->notes.push_back(
-          {{}, "only a host program can register callbacks; piton-run has none"});
+          {{}, "only the C API and the Python package can register callbacks"});
     return 0;
   }
   auto *sizes = call.result<int64_t>(0);

@@ -2,7 +2,7 @@
 
 func.func @main(%x: tensor<f32>) {
   // CHECK: :[[@LINE+2]]:3: error: 'nd.numpy_function' op
-  // CHECK: piton-run has none
+  // CHECK: only the C API and the Python package can register callbacks
   nd.numpy_function %x {callback = "log"} : (tensor<f32>) -> ()
   return
 }

@@ -1,6 +1,6 @@
 // UNSUPPORTED: sanitizers
 // RUN: %python %S/Inputs/linear_memory.py %s --static slice scan
-// RUN: %python %S/Inputs/linear_memory.py %s loop gather
+// RUN: %python %S/Inputs/linear_memory.py %s loop gather scan
 // Each function takes a step for each row of x, and its gradient needs every step's value. Where x
 // is all ones, the gradient adds up to the size of x.
 

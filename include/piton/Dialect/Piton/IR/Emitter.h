@@ -91,6 +91,9 @@ public:
   void store(const Expr &stored, const Address &at, const Expr &mask = true,
              const Expr &index = {});
   void storeCompressed(const Expr &stored, const Address &at, const Expr &mask);
+  void prefetch(const Address &at, int64_t laneBytes = 0) {
+    PrefetchOp::create(*this, at.buffer, value(at.offset), laneBytes);
+  }
 
   // Loops over lanes.
   LanesOp lanes(const Expr &count, int64_t period, function_ref<void()> body);

@@ -162,6 +162,15 @@ def Piton_StoreOp : Piton_Op<"store", [Piton_MemoryAccess, AttrSizedOperandSegme
   }];
 }
 
+def Piton_PrefetchOp : Piton_Op<"prefetch"> {
+  let summary = "Asks for memory to be brought into the cache";
+  let description = [{
+    The address need not be valid. In a loop over lanes, each lane lies `stride` bytes further on.
+  }];
+  let arguments = (ins Piton_Buffer:$buffer, I64:$offset, I64Attr:$stride);
+  let assemblyFormat = "$buffer `[` $offset `]` `stride` $stride attr-dict";
+}
+
 //===--- Arithmetic ---===//
 
 def Piton_SaturateOp : Piton_Op<"saturate", [Pure, SameOperandsAndResultType]> {
