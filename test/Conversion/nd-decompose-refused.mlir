@@ -24,7 +24,7 @@ func.func @scf_carries_a_tensor(%x: tensor<4xf32>, %n: index) {
 
 func.func @tensor_dialect() {
   // expected-error @below {{is not one of the ops that Piton runs}}
-  // expected-note @below {{docs/language.md lists them; for a part of a memref, use lt.slice}}
+  // expected-note @below {{docs/language.md lists them; for tensors, use nd ops}}
   %y = tensor.empty() : tensor<4xf32>
   return
 }
@@ -33,7 +33,7 @@ func.func @tensor_dialect() {
 
 func.func @core_op() {
   // expected-error @below {{is not one of the ops that Piton runs}}
-  // expected-note @below {{docs/language.md lists them; for a part of a memref, use lt.slice}}
+  // expected-note @below {{docs/language.md lists them; for tensors, use nd ops}}
   %y = nd.core.iota [0] : () -> tensor<4xi64>
   return
 }

@@ -58,8 +58,8 @@ func.func @reshape_to_another_count(%a: tensor<2x3xf32>, %b: tensor<2xi32>) {
 // -----
 
 func.func @reshape_to_another_rank(%a: tensor<2x3xf32>, %b: tensor<2xi32>) {
-  // expected-error @below {{gives 'tensor<?x?xf32>', but the result is written as 'tensor<6xf32>'}}
-  // expected-note @below {{write 'tensor<?x?xf32>'}}
+  // expected-error @below {{has 2 entries in 'sizes', but the result is written as 'tensor<6xf32>'}}
+  // expected-note @below {{give one size for each axis}}
   %r = nd.reshape %a, %b : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<6xf32>
   return
 }
@@ -191,8 +191,8 @@ func.func @repeats_as_a_matrix(%a: tensor<4xf32>, %b: tensor<2x2xi32>) {
 // -----
 
 func.func @repeats_of_another_length(%a: tensor<4xf32>, %b: tensor<3xi32>) {
-  // expected-error @below {{cannot broadcast the shape [3] to [4], which differs on axis -1}}
-  // expected-note @below {{counted from the end, a size must be the wanted one, or 1}}
+  // expected-error @below {{has 3 repeats for 4 slices}}
+  // expected-note @below {{give one for all, or one for each}}
   %r = nd.repeat %a, %b : (tensor<4xf32>, tensor<3xi32>) -> tensor<?xf32>
   return
 }

@@ -19,7 +19,8 @@ func.func @cond_without_else(%a: tensor<i1>) {
 // -----
 
 func.func @empty_region(%a: tensor<i1>) {
-  // expected-error @below {{region #0 ('bodies') failed to verify constraint: region with 1}}
+  // expected-error @below {{has a region that does not end in nd.yield}}
+  // expected-note @below {{a region is one block, even if that only yields}}
   nd.cond %a ({}, { nd.yield }) : (tensor<i1>) -> ()
   return
 }
@@ -28,6 +29,7 @@ func.func @empty_region(%a: tensor<i1>) {
 
 func.func @region_that_ends_otherwise(%a: tensor<i32>) {
   // expected-error @below {{has a region that does not end in nd.yield}}
+  // expected-note @below {{a region is one block, even if that only yields}}
   nd.switch_case %a ({
     llvm.unreachable
   }) : (tensor<i32>) -> ()

@@ -179,7 +179,7 @@ func.func @mask_from_a_negative_axis(%a: tensor<4xf32>, %b: tensor<4xi1>) {
 // -----
 
 func.func @mask_of_another_size(%a: tensor<4xf32>, %b: tensor<3xi1>) {
-  // expected-error @below {{has the shapes [4] and [3], which differ on axis 0}}
+  // expected-error @below {{has a mask of the shape [3] for the shape [4], which differs on axis 0}}
   // expected-note @below {{the mask has x's sizes, from 'axis' on}}
   %r = nd.boolean_mask %a, %b : (tensor<4xf32>, tensor<3xi1>) -> tensor<?xf32>
   return

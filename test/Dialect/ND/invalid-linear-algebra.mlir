@@ -22,7 +22,7 @@ func.func @inner_sizes_differ(%a: tensor<2x3xf32>, %b: tensor<4x5xf32>) {
 // -----
 
 func.func @batches_do_not_broadcast(%a: tensor<2x3x3xf32>, %b: tensor<4x3x3xf32>) {
-  // expected-error @below {{cannot broadcast the shapes [2] and [4], which differ on axis -1}}
+  // expected-error @below {{cannot broadcast the shapes [2, 3, 3] and [4, 3, 3], which differ on axis -3}}
   // expected-note @below {{counted from the end, two sizes must be equal, or one of them 1}}
   %r = nd.matmul %a, %b : (tensor<2x3x3xf32>, tensor<4x3x3xf32>) -> tensor<4x3x3xf32>
   return

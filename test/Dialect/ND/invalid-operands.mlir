@@ -164,7 +164,6 @@ func.func @ordering_complex_numbers(%a: tensor<complex<f32>>, %b: tensor<complex
 
 func.func @adding_strings(%a: tensor<!nd.string>, %b: tensor<!nd.string>) {
   // expected-error @below {{has 'tensor<!nd.string>' for 'x', whose elements must be f16, bf16}}
-  // expected-note @below {{convert it with nd.cast}}
   %r = nd.add %a, %b : (tensor<!nd.string>, tensor<!nd.string>) -> tensor<!nd.string>
   return
 }
