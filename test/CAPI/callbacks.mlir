@@ -14,3 +14,9 @@ func.func @negated(%x: !vector) -> !vector {
   %y = nd.negative %x : (!vector) -> !vector
   return %y : !vector
 }
+
+func.func @ask_for_two(%x: !vector) -> !vector {
+  %y:2 = nd.numpy_function %x {callback = "echo"} : (!vector) -> (!vector, !vector)
+  %sum = nd.add %y#0, %y#1 : (!vector, !vector) -> !vector
+  return %sum : !vector
+}

@@ -10,6 +10,16 @@
 // A prefix cannot reach the runtime's own names.
 // RUN: piton-compile %s --prefix=piton_library --header - -o /dev/null | FileCheck %s
 // CHECK: *lib_piton_library_create(void);
+//
+// Nor the C library's, such as pthread_create.
+// RUN: piton-compile %s --prefix=pthread --header - -o /dev/null | FileCheck %s --check-prefix=LIBC
+// LIBC: *lib_pthread_create(void);
+//
+// A prefix and a name do not join into a keyword.
+// RUN: piton-compile %s --prefix=dynamic --header dynamic.h -o /dev/null
+// RUN: %cxx %strict -fsyntax-only -x c++ dynamic.h
+// RUN: FileCheck %s --check-prefix=KEYWORD < dynamic.h
+// KEYWORD: int dynamic_cast_2(
 
 func.func @a.b() -> i32 {
   %number = arith.constant 0 : i32
@@ -63,5 +73,10 @@ func.func @lib_2_a_b_int() -> i32 {
 
 func.func @malloc() -> i32 {
   %number = arith.constant 10 : i32
+  return %number : i32
+}
+
+func.func @cast() -> i32 {
+  %number = arith.constant 11 : i32
   return %number : i32
 }

@@ -2,7 +2,10 @@
 # RUN: %pytest %s
 """A contiguous array is read where it lies, and any other gives the right answer too."""
 
+import ctypes
 import gc
+import struct
+import weakref
 
 import numpy as np
 import piton
@@ -38,6 +41,25 @@ class OnlyDLPack:
 
     def __dlpack_device__(self):
         return self.array.__dlpack_device__()
+
+
+class FlaggedVector(OnlyDLPack):
+    """A float32 vector in DLPack 1.0, which has a read-only flag. NumPy 1 cannot export that."""
+
+    def __init__(self, array, is_read_only):
+        super().__init__(array)
+        self.shape = np.array(array.shape, np.int64)
+        header = struct.pack("IIPPQ", 1, 0, 0, 0, is_read_only)
+        cpu, rank, float32 = (1, 0), 1, (2, 32, 1)
+        tensor = struct.pack(
+            "PiiiBBHPPQ", array.ctypes.data, *cpu, rank, *float32, self.shape.ctypes.data, 0, 0
+        )
+        self.managed = ctypes.create_string_buffer(header + tensor)
+
+    def __dlpack__(self, **options):
+        capsule = ctypes.pythonapi.PyCapsule_New
+        capsule.restype = ctypes.py_object
+        return capsule(self.managed, b"dltensor_versioned", None)
 
 
 WRITABLE = {
@@ -91,6 +113,33 @@ def test_a_contiguous_output_is_returned_without_a_copy_and_kept_alive():
     del y
     gc.collect()
     assert (output == 3).all()
+
+
+def test_an_output_that_only_its_capsule_holds_lives_as_long_as_the_result():
+    class GivesAway(OnlyDLPack):
+        def __dlpack__(self, **options):
+            capsule = super().__dlpack__(**options)
+            del self.array
+            return capsule
+
+    y = GivesAway(floats(1, 2))
+    memory = weakref.ref(y.array)
+    output = compiled(ACCUMULATE)([10, 20], y)
+    gc.collect()
+    assert memory() is not None
+    assert_same(output, floats(11, 22))
+    del output
+    gc.collect()
+    assert memory() is None
+
+
+def test_a_read_only_dlpack_output_is_refused():
+    y = floats(1, 2)
+    with pytest.raises(piton.Error, match="cannot pass this FlaggedVector"):
+        compiled(ACCUMULATE)([10, 20], FlaggedVector(y, is_read_only=True))
+    assert_same(y, floats(1, 2))
+    compiled(ACCUMULATE)([10, 20], FlaggedVector(y, is_read_only=False))
+    assert_same(y, floats(11, 22))
 
 
 def test_the_gaps_in_a_strided_output_are_left_alone():

@@ -41,6 +41,25 @@ static void resultsAreTakenOver(void) {
   CHECK(!ask(&(Reply){.result = &result, .failure = "too late"}) && deletions == 2);
 }
 
+/// Every result is `user`, or the input if that is null.
+static const char *echo(void *user, DLManagedTensor *const *inputs, size_t inputCount,
+                        DLManagedTensor **results, const char *const *elements,
+                        size_t resultCount) {
+  CHECK(inputCount == 1 && resultCount == 2 && !strcmp(elements[1], "f32"));
+  results[0] = results[1] = user ? user : inputs[0];
+  return NULL;
+}
+
+static void aTensorGivenTwiceIsDeletedOnce(void) {
+  DLManagedTensor x = FLOATS(((float[]){1, 2}), 2), result = FLOATS((float[]){5}, 1);
+  pitonRegisterCallback(module, "echo", echo, NULL);
+  CHECK(HOLDS(call(module, "ask_for_two", &x, NULL), 2, 4));
+  result.deleter = countDeletion;
+  deletions = 0;
+  pitonRegisterCallback(module, "echo", echo, &result);
+  CHECK(HOLDS(call(module, "ask_for_two", &x, NULL), 10) && deletions == 1);
+}
+
 static int failsWith(Reply *reply, const char *text) {
   return !ask(reply) && said("program.mlir:9:8: error: 'nd.numpy_function' op") && said(text);
 }
@@ -87,6 +106,7 @@ static void callsWithoutVariablesRunTogether(void) {
 int main(int argc, char **argv) {
   module = compileFile(argv[argc - 1]);
   resultsAreTakenOver();
+  aTensorGivenTwiceIsDeletedOnce();
   failuresAreErrorsAtTheOp();
   aCallbackMayCallItsModule();
   callsWithoutVariablesRunTogether();

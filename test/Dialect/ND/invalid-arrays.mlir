@@ -205,3 +205,21 @@ func.func @paddings_for_another_rank(%a: tensor<2x3xf32>, %b: tensor<1x2xi32>) {
   %r = nd.pad %a, %b : (tensor<2x3xf32>, tensor<1x2xi32>) -> tensor<?x?xf32>
   return
 }
+
+// -----
+
+func.func @broadcast_to_a_result_that_cannot_be(%a: tensor<2x3xf32>, %b: tensor<2xi32>) {
+  // expected-error @below {{cannot broadcast the shape [2, 3] to [2, 4], which differs on axis -1}}
+  // expected-note @below {{counted from the end, a size must be the wanted one, or 1}}
+  %r = nd.broadcast_to %a, %b : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<2x4xf32>
+  return
+}
+
+// -----
+
+func.func @split_into_results_that_do_not_add_up(%a: tensor<4xf32>, %b: tensor<2xi32>) {
+  // expected-error @below {{cannot cut axis 0 of the shape [4] into [3, 3]}}
+  // expected-note @below {{the sizes must add up to 4}}
+  %r:2 = nd.split %a, %b : (tensor<4xf32>, tensor<2xi32>) -> (tensor<3xf32>, tensor<3xf32>)
+  return
+}

@@ -151,3 +151,11 @@ func.func @axis_named_from_both_ends(%a: tensor<2x3xf32>) {
   %r = nd.reduce_sum %a {axis = array<i64: 1, -1>} : (tensor<2x3xf32>) -> tensor<2xf32>
   return
 }
+
+// -----
+
+func.func @attribute_on_a_yield(%a: tensor<i32>) {
+  // expected-error @below {{'nd.yield' op takes no attributes}}
+  nd.switch_case %a ({ nd.yield {a = 1} }) : (tensor<i32>) -> ()
+  return
+}

@@ -184,3 +184,20 @@ func.func @mask_of_another_size(%a: tensor<4xf32>, %b: tensor<3xi1>) {
   %r = nd.boolean_mask %a, %b : (tensor<4xf32>, tensor<3xi1>) -> tensor<?xf32>
   return
 }
+
+// -----
+
+func.func @slice_larger_than_its_source(%a: tensor<2x3xf32>, %b: tensor<2xi32>) {
+  // expected-error @below {{cannot take the shape [5, 4] from [2, 3], which is smaller on axis 0}}
+  %r = nd.slice %a, %b, %b : (tensor<2x3xf32>, tensor<2xi32>, tensor<2xi32>) -> tensor<5x4xf32>
+  return
+}
+
+// -----
+
+func.func @top_k_with_more_indices_than_values(%a: tensor<4xf32>, %k: tensor<i32>) {
+  // expected-error @below {{gives the shape [2], but the result is written as 'tensor<3xi32>'}}
+  // expected-note @below {{write the right size, or ? for any}}
+  %r:2 = nd.top_k %a, %k : (tensor<4xf32>, tensor<i32>) -> (tensor<2xf32>, tensor<3xi32>)
+  return
+}

@@ -126,3 +126,47 @@ func.func @result_of_another_count(%a: tensor<4xf32>) {
   %r = nd.launch %a {kernel = @kernel} : (tensor<4xf32>) -> tensor<2x3xf32>
   return
 }
+
+// -----
+
+func.func private @kernel(%x: tensor<4xf32>) { return }
+func.func @kernel_that_takes_a_tensor(%a: tensor<f32>) {
+  // expected-error @below {{has a kernel whose argument 0 is 'tensor<4xf32>'}}
+  // expected-note @below {{a kernel takes memrefs and signless scalars}}
+  nd.launch %a {kernel = @kernel} : (tensor<f32>) -> ()
+  return
+}
+
+// -----
+
+func.func private @kernel(%x: vector<4xf32>) { return }
+func.func @kernel_that_takes_a_vector(%a: tensor<f32>) {
+  // expected-error @below {{has a kernel whose argument 0 is 'vector<4xf32>'}}
+  // expected-note @below {{a kernel takes memrefs and signless scalars}}
+  nd.launch %a {kernel = @kernel} : (tensor<f32>) -> ()
+  return
+}
+
+// -----
+
+func.func @later_kernel_without_a_type(%a: tensor<f32>) {
+  nd.launch %a {kernel = @kernel} : (tensor<f32>) -> ()
+  return
+}
+// expected-error @below {{requires attribute 'function_type'}}
+"func.func"() ({
+^bb0(%x: f32):
+  "func.return"() : () -> ()
+}) {sym_name = "kernel"} : () -> ()
+
+// -----
+
+func.func @later_kernel_with_too_few_argument_attributes(%a: tensor<f32>) {
+  nd.launch %a {kernel = @kernel} : (tensor<f32>) -> ()
+  return
+}
+// expected-error @below {{expects argument attribute array to have the same number}}
+"func.func"() ({
+^bb0(%x: f32):
+  "func.return"() : () -> ()
+}) {sym_name = "kernel", function_type = (f32) -> (), arg_attrs = []} : () -> ()

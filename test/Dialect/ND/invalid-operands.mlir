@@ -328,3 +328,20 @@ func.func @indices_as_floats(%a: tensor<4xf32>) {
   %r = nd.argmax %a : (tensor<4xf32>) -> tensor<f32>
   return
 }
+
+// -----
+
+func.func @where_used_as_select(%a: tensor<2xi1>, %b: tensor<2xf32>) {
+  // expected-error @below {{has 3 operand(s), but takes (x)}}
+  // expected-note @below {{to choose between two tensors, use nd.select}}
+  %r = nd.where %a, %b, %b : (tensor<2xi1>, tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @operands_in_brackets(%a: tensor<f32>) {
+  // expected-error @below {{operands stand without brackets, as in 'nd.add %x, %y'}}
+  %r = nd.exp(%a) : (tensor<f32>) -> tensor<f32>
+  return
+}

@@ -65,6 +65,38 @@ static void aResultMayBePassedBack(void) {
   }
 }
 
+static void partOfAResultMayBePassedBack(void) {
+  enum { kCount = 1000 };
+  float start[kCount];
+  int32_t backwards[kCount];
+  const float *x;
+  int64_t size;
+  for (int at = 0; at < kCount; ++at) {
+    start[at] = (float)at;
+    backwards[at] = kCount - 1 - at;
+  }
+  CHECK(!ops_pick(context, start, kCount, backwards, kCount, &x, &size));
+  CHECK(!ops_pick(context, x + 1, kCount - 1, backwards + 1, kCount - 1, &x, &size));
+  for (int at = 0; at < kCount - 1; ++at)
+    CHECK(x[at] == at);
+}
+
+static void aStringOfAResultMayBePassedBack(void) {
+  const int32_t number = 1234567890;
+  const ops_string digits = {"1234567890", 10}, *expected = &digits, *kept;
+  const ops_string *const *words;
+  const bool *same;
+  int64_t size;
+  CHECK(!ops_spelled(context, &number, 1, &words, &size));
+  kept = words[0];
+  CHECK(!ops_same(context, &kept, 1, &expected, 1, &same, &size) && same[0]);
+}
+
+static void callbacksAreRefused(void) {
+  const float x = 1, *y;
+  CHECK(failedWith(ops_ask(context, &x, &y), "only the C API and the Python package"));
+}
+
 static int64_t deposit(ops_context *account, int64_t amount) {
   const int64_t *total;
   CHECK(!ops_deposit(account, &amount, &total));
@@ -118,6 +150,9 @@ int main(void) {
   complexNumbersArePairs();
   stringsAreComparedByTheirBytes();
   aResultMayBePassedBack();
+  partOfAResultMayBePassedBack();
+  aStringOfAResultMayBePassedBack();
+  callbacksAreRefused();
   eachContextKeepsItsVariables();
   faultsNameTheirLineAndPass();
   kernelsRunOnBlocks();

@@ -8,9 +8,9 @@ int main(void) {
   Function *functions[] = {lib_2_a_b_a_b_2,         lib_2_a_b_a_b,       lib_2_a_b_a_b_3,
                            lib_2_a_b_create_2,      lib_2_a_b_context_2, lib_2_a_b_H_2,
                            lib_2_a_b_int,           lib_2_a_b_error_x,   lib_2_a_b_function,
-                           lib_2_a_b_lib_2_a_b_int, lib_2_a_b_malloc};
+                           lib_2_a_b_lib_2_a_b_int, lib_2_a_b_malloc,    lib_2_a_b_cast};
   lib_2_a_b_context *context = lib_2_a_b_create();
-  for (int32_t position = 0, number; position < 11; ++position)
+  for (int32_t position = 0, number; position < 12; ++position)
     CHECK(!functions[position](context, &number) && number == position);
   lib_2_a_b_destroy(context);
   return 0;

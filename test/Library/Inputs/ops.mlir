@@ -64,3 +64,8 @@ func.func @roll_call(%seats: memref<?xi64> {piton.out}) {
   }
   return
 }
+
+func.func @ask(%x: tensor<f32>) -> tensor<f32> {
+  %y = nd.py_function %x {callback = "host"} : (tensor<f32>) -> tensor<f32>
+  return %y : tensor<f32>
+}

@@ -9,6 +9,7 @@ expect_fault("repeat", v, of("i32", [2, -1, 2]), result=vector, says="-1 among i
 expect_fault("one_hot", 0, -1, result=vector, says="-1")
 expect_fault("linspace", v[0], v[1], -1, result=vector, says="-1")
 expect_fault("range", 0, 5, 0, result="?xi64", says="never reaches its limit")
+expect_fault("range", *of("f32", [float("inf")]), result=vector, says="never reaches its limit")
 expect_fault("range", *of("f32", [0, 5, -1]), result=vector, says="never reaches its limit")
 expect_fault("pad", v, [[-1, 0]], result=vector, says="pads axis 0")
 expect_fault("pad", v, [[3, 0]], mode="REFLECT", result=vector, says="by 3 and 0")
