@@ -133,7 +133,7 @@ int compile(int argc, char **argv) {
   if (failed(compilation.parse(readSource(flags.file))))
     return Failed;
   for (const EntryPoint &entry : findEntryPoints(compilation.getModule()))
-    if (flags.emit >= Emit::Object &&
+    if ((flags.emit >= Emit::Object || !flags.header.empty()) &&
         !llvm::all_of(llvm::concat<const Type>(entry.type.getInputs(), entry.type.getResults()),
                       isHostType))
       emitWarning(entry.location) << "'@" << entry.name

@@ -60,6 +60,8 @@ static Expr expandFunction(Emitter &e, Operation *op, const Target &target) {
   Maths maths(e, target);
   if (auto saturate = dyn_cast<SaturateOp>(op))
     return maths.saturate(e(saturate.getX()), saturate.getLimit().convertToDouble());
+  if (isa<arith::RemFOp>(op) && givesF32(op) && target.hasRounding)
+    return maths.remainder(e(op->getOperand(0)), e(op->getOperand(1)));
   if (!isa<math::MathDialect>(op->getDialect()))
     return {};
   Expr x = e(op->getOperand(0));

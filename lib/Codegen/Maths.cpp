@@ -307,3 +307,11 @@ Expr Maths::erf(const Expr &x) {
   Expr small = multiplyAdd(size, polynomial(size * size, kErf), size);
   return timesSignOf(select(size < 1, small, 1 - exp(polynomial(size - 1, kLogErfc))), x);
 }
+
+/// In f64 it is exact while the quotient has few bits. The rare others go through the C library.
+Expr Maths::remainder(const Expr &x, const Expr &y) {
+  Expr wideX = x.toFloat(64), wideY = y.toFloat(64), quotient = wideX / wideY;
+  Expr isHard = (abs(quotient) > 0x1p28) | (abs(y) == HUGE_VAL);
+  Expr rest = copySign((wideX - trunc(quotient) * wideY).toFloat(32), x);
+  return e.branch(e.any(isHard), [&] { return Exprs{(wideX % wideY).toFloat(32)}; }, rest)[0];
+}

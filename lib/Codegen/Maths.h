@@ -31,6 +31,7 @@ public:
   Expr sinh(const Expr &x);
   Expr cosh(const Expr &x);
   Expr erf(const Expr &x);
+  Expr remainder(const Expr &x, const Expr &y);
   /// As `piton.saturate`, for f64 too.
   Expr saturate(const Expr &x, double limit);
 

@@ -23,7 +23,7 @@ static bool staysBehind(Operation &op) {
 static void outline(ArrayRef<Operation *> piece, SymbolTable &symbols) {
   auto parent = piece.front()->getParentOfType<func::FuncOp>();
   OpBuilder atCall(piece.back()->getNextNode());
-  auto function = func::FuncOp::create(piece.front()->getLoc(), (parent.getName() + ".part").str(),
+  auto function = func::FuncOp::create(parent.getLoc(), (parent.getName() + ".part").str(),
                                        atCall.getFunctionType({}, {}));
   function.setPrivate();
   symbols.insert(function);

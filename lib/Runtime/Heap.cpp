@@ -151,9 +151,10 @@ void Heap::keepOnlyVariablesAnd(std::span<const int64_t> addresses) {
     if (entry.references < 0)
       shelve(buffer, entry);
   // The host may pass any string of the last results again.
-  for (auto &[text, owned] : strings)
-    owned->isRecent |= kept.contains(owned.get());
-  std::erase_if(strings, [](auto &entry) { return !std::exchange(entry.second->isRecent, false); });
+  std::erase_if(strings, [&](auto &entry) {
+    bool isKept = kept.contains(entry.second.get());
+    return !std::exchange(entry.second->isRecent, isKept) && !isKept;
+  });
 }
 
 } // namespace piton::runtime

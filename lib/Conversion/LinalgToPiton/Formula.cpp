@@ -83,7 +83,10 @@ Formula::Formula(Operation *op, Symbols &symbols) : op(op), symbols(symbols) {
   term = combine->getOperand(combine->getOperand(0) == body->getArguments().back() ? 1 : 0);
   std::optional<int64_t> count = productOf(reduced).constant();
   // Vectors then run across the results. Along the last axis, that needs loads with a stride.
-  if (count && *count <= (reducesLastAxis ? 4 : 9)) {
+  bool hasShortStride = isReduced.back() && reduced.back().constant() <= 4 && reduced.size() > 1 &&
+                        !isReduced.end()[-2];
+  int64_t mostUnrolled = reducesLastAxis ? 4 : 9;
+  if (count && *count <= (hasShortStride ? 16 : mostUnrolled)) {
     cost *= std::max<int64_t>(*count, 1);
     return;
   }

@@ -20,10 +20,11 @@ static Exprs transposeRegisters(Emitter &e, Exprs rows) {
 
 void transposeTile(Storage &storage, Type element, const Address &source, const Expr &sourceStride,
                    const Address &target, const Expr &targetStride, const Expr &rowCount,
-                   const Expr &columnCount) {
+                   const Expr &columnCount, int64_t shortest) {
   Emitter &e = storage.e;
   int64_t bytes = bytesOf(element),
           side = std::min<int64_t>(storage.lanesOf(element), storage.target.vectorRegisters / 2);
+  side = std::min<int64_t>(side, llvm::bit_floor<uint64_t>(std::max<int64_t>(shortest, 1)));
   Type bits = e.getIntegerType(8 * bytes);
   auto build = [&](ArrayRef<Expr> in) {
     const Expr &fromStride = in[1], &toStride = in[3], &rows = in[4], &columns = in[5];
@@ -44,7 +45,7 @@ void transposeTile(Storage &storage, Type element, const Address &source, const 
     };
     e.when((rows >= side) & (columns >= side), [&] { moveBlocks(side); }, [&] { moveBlocks(1); });
   };
-  storage.callRoutine("transpose_" + Twine(8 * bytes),
+  storage.callRoutine("transpose_" + Twine(side) + "x" + Twine(side) + "_i" + Twine(8 * bytes),
                       {storage.pointer(source), sourceStride, storage.pointer(target), targetStride,
                        rowCount, columnCount},
                       build);
@@ -87,7 +88,8 @@ static void emitTransposed(Nest &nest, Counter across, ArrayRef<Node *> loads) {
           transposeTile(nest.storage, load->type, nest.addressOf(load, load->type),
                         nest.walkOf(load).steps[lane] * bytes,
                         isCopy ? nest.addressOf(&store, load->type) : buffers[position],
-                        (isCopy ? nest.walkOf(&store).steps[across] : kSide) * bytes, lanes, rows);
+                        (isCopy ? nest.walkOf(&store).steps[across] : kSide) * bytes, lanes, rows,
+                        nest.shortestOf(across, lane));
         }
         Expr first = nest.at[across];
         nest.advance(across, isCopy ? 0 : rows, [&] {
@@ -101,7 +103,7 @@ static void emitTransposed(Nest &nest, Counter across, ArrayRef<Node *> loads) {
 
 /// The loads that are dense along one other counter than the lanes', and that counter.
 static std::pair<Counter, SmallVector<Node *>> findTransposed(const Nest &nest) {
-  constexpr int64_t kLeastSide = 8;
+  constexpr int64_t kLeastSide = 5;
   constexpr size_t kMostLoads = 4;
   Counter lane = nest.outer.back();
   for (Counter across : llvm::reverse(ArrayRef(nest.outer).drop_back())) {

@@ -356,11 +356,14 @@ void emitKernel(Kernel &kernel, Storage &storage) {
     return;
   Nest nest(kernel, storage);
   if (kernel.product)
-    emitProduct(nest);
-  else if (kernel.rows.empty())
-    emitMap(nest);
-  else
-    emitReductions(nest);
+    return emitProduct(nest);
+  if (kernel.rows.empty())
+    return emitMap(nest);
+  // There may be very many rows with nothing in them.
+  Expr writes = false;
+  for (const Store &store : kernel.stores)
+    writes = writes | (storage.bytesOf(store.tensor) != 0);
+  storage.e.when(writes, [&] { emitReductions(nest); });
 }
 
 } // namespace piton::nd

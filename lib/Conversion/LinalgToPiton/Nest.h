@@ -27,6 +27,11 @@ public:
   void moveTo(ArrayRef<Counter> counters, Expr position);
   Expr positionIn(ArrayRef<Counter> counters) const;
   Expr countOf(ArrayRef<Counter> counters) const;
+  /// The lesser size of two counters, as far as it is known now.
+  int64_t shortestOf(Counter a, Counter b) const {
+    return std::min(sizes[a].constant().value_or(INT64_MAX),
+                    sizes[b].constant().value_or(INT64_MAX));
+  }
   /// A counter for loops of the emitter's own.
   Counter addCounter(const Expr &size);
 
@@ -82,7 +87,9 @@ void emitReductions(Nest &nest);
 void emitProduct(Nest &nest);
 
 /// Writes the transpose of a matrix of `rows` by `columns`. The strides are bytes between rows.
+/// It is quickest if neither side is less than `shortest`.
 void transposeTile(Storage &storage, Type element, const Address &from, const Expr &fromStride,
-                   const Address &to, const Expr &toStride, const Expr &rows, const Expr &columns);
+                   const Address &to, const Expr &toStride, const Expr &rows, const Expr &columns,
+                   int64_t shortest);
 
 } // namespace piton::nd

@@ -79,7 +79,7 @@ private:
     const Nest::Walk &walk = nest.walkOf(b);
     if (walk.steps[k].is(1) && !walk.steps[n].is(1))
       return transposeTile(storage, element, nest.addressOf(b, element), walk.steps[n] * bytes,
-                           panel, stride, used, steps);
+                           panel, stride, used, steps, nest.shortestOf(n, k));
     Expr first = nest.at[k];
     nest.advance(k, steps, [&] {
       Address to = panel + (nest.at[k] - first) * stride;

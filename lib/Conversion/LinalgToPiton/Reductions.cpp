@@ -333,7 +333,9 @@ private:
     Exprs tile(counters.size(), 1);
     tile.back() = Nest::pieceOf(nest.sizes[lane], kLanes);
     Expr width = max(min(nest.sizes[lane], tile.back()), 16);
-    int64_t together = nest.kernel.cost <= 12 ? 4 : 1;
+    // With few lanes, each row would wait for the store of the one before.
+    int64_t cheapRows = (nest.sizes[lane] <= 16).isTrue() ? 16 : 4,
+            together = nest.kernel.cost <= 12 ? cheapRows : 1;
 
     nest.forEachTile(
         counters, tile, nest.workFor(width * min(rows, kColumnBlock)), {},

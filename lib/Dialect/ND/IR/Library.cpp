@@ -54,6 +54,17 @@ Tensor concat(ArrayRef<Tensor> xs, int64_t axis) {
   Tensor whole = blankLike(xs.front(), shape);
   if (known)
     return fromElements(whole, *known);
+  // Written one by one, a few columns would each be a scatter. As a choice, they are woven in
+  // registers.
+  if (axis > 0 && axis == whole.rank() - 1 && xs.size() <= 4 &&
+      llvm::all_of(xs, [](const Tensor &x) { return x.size(-1).is(1); })) {
+    Tensor column = whole.graph->iota(shape, axis, whole.graph->types().getI32Type());
+    auto spread = [&](const Tensor &x) { return broadcast(reshape(x, xs[0].shape), shape); };
+    whole = spread(xs[0]);
+    for (auto [position, x] : llvm::drop_begin(llvm::enumerate(xs)))
+      whole = select(column == position, spread(x), whole);
+    return whole;
+  }
   Window window(shape.size());
   for (const Tensor &x : xs) {
     whole = update(whole, x, window, Combiner::Last);
