@@ -17,7 +17,9 @@ namespace path = llvm::sys::path;
 static constexpr StringLiteral kOverview =
     R"(Compiles a Piton program into a C library, or shows its code.
 
-EXAMPLE: piton-compile examples/leaky_relu.mlir --emit=shared -o libleaky.so --header leaky.h
+For a library, add --emit=shared -o libNAME.so --header NAME.h.
+
+EXAMPLE: piton-compile examples/leaky_relu.mlir --emit=asm --cpu=haswell
 )";
 
 namespace {

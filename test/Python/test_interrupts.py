@@ -32,6 +32,9 @@ func.func private @spin(%y: memref<1xi1> {piton.out}) {
     %waits = arith.xori %done, %true : i1
     scf.condition(%waits)
   } do {
+    // A loop with no effect may be dropped.
+    %false = arith.constant false
+    memref.store %false, %y[%c0] : memref<1xi1>
     scf.yield
   }
   return

@@ -18,7 +18,7 @@ struct PipelineOptions {
   std::string cpu = {}, triple = {};
   /// Whether the host can stop the code while it runs.
   bool pollsForStop = false;
-  /// Without `lt` ops, the passes that optimise kernels can be left out.
+  /// A program of `nd` ops alone can do without the passes for kernels.
   bool hasKernels = true;
 };
 
