@@ -46,7 +46,8 @@ static void forward(Block &block, Contents &contents) {
       contents[indexOf(set.getWhich())] = getAsOpFoldResult(set.getValue());
     } else if (auto get = dyn_cast<GetRegisterOp>(op)) {
       OpFoldResult &held = contents[indexOf(get.getWhich())];
-      if (!held) {
+      // The host may ask for a stop at any time.
+      if (!held || symbolizeRegister(get.getWhich()) == abi::StopRequest) {
         held = get.getValue();
         continue;
       }

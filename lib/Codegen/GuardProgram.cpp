@@ -248,6 +248,12 @@ static void guard(Operation *op) {
       .Case<arith::FPToSIOp, arith::FPToUIOp>(
           [](Operation *op) { guardFloatToInteger(op, isa<arith::FPToSIOp>(op)); })
       .Case(guardLoop)
+      .Case([](scf::WhileOp loop) {
+        // As an effect, this also keeps an endless loop from being dropped.
+        Emitter e(loop);
+        e.setInsertionPointToStart(loop.getBeforeBody());
+        e.pollForStop();
+      })
       .Case<memref::LoadOp, memref::StoreOp>(
           [](auto op) { guardIndices(op, op.getMemRef(), op.getIndices()); })
       .Case<vector::LoadOp, vector::StoreOp>([](auto op) {

@@ -10,7 +10,8 @@ namespace piton {
 
 using namespace piton;
 
-/// An innermost loop that an op was lowered to ends within one pass over memory.
+/// An innermost loop that an op was lowered to ends within one pass over memory. The while loops
+/// that users write have a poll from the start.
 static bool mayRunLong(Operation *loop) {
   constexpr int64_t kShort = 256;
   bool isInnermost = !loop->walk([&](Operation *op) {
@@ -21,7 +22,7 @@ static bool mayRunLong(Operation *loop) {
   StringRef origin = sourceOpName(loop->getLoc());
   auto counted = dyn_cast<scf::ForOp>(loop);
   if (!counted)
-    return origin != "nd.where" || !isInnermost;
+    return !isInnermost;
   std::optional<APInt> trips = counted.getStaticTripCount();
   return !isInnermost ||
          !(origin.starts_with("nd.") || origin.starts_with("lt.") || (trips && trips->ule(kShort)));
@@ -41,8 +42,7 @@ struct PollForStop : piton::impl::PollForStopPassBase<PollForStop> {
       Emitter e(op);
       if (isLoop)
         e.setInsertionPointToStart(&op->getRegions().back().front());
-      e.guard(e.getRegister(abi::StopRequest) == 0, "interrupt",
-              {"was running when the host asked to stop", ""});
+      e.pollForStop();
     });
   }
 };

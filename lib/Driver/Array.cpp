@@ -39,8 +39,10 @@ StringRef Array::stringAt(int64_t position) const {
 void Array::setString(int64_t position, StringRef text) {
   if (!strings)
     strings = std::make_shared<llvm::BumpPtrAllocator>();
+  char *bytes = strings->Allocate<char>(text.size());
+  llvm::copy(text, bytes);
   *reinterpret_cast<const abi::String **>(at(position)) =
-      new (*strings) abi::String{text.copy(*strings).data(), std::ssize(text)};
+      new (*strings) abi::String{bytes, std::ssize(text)};
 }
 
 Array Array::adopt(Type element, ArrayRef<int64_t> shape, std::shared_ptr<std::byte> data) {

@@ -50,11 +50,9 @@ std::unique_ptr<LlvmProgram> Compilation::compile() {
     return nullptr;
   passes.enableTiming(timing);
   passes.addPass(lt::createWarnCapacityPass());
-  options.hasKernels = !usesTensors(*module);
-  module->walk([&](Operation *op) {
-    options.hasKernels |=
-        op->getName().getDialectNamespace() == "lt" || op->getName().stripDialect() == "launch";
-  });
+  options.hasKernels = !usesTensors(*module) || context.getLoadedDialect("lt");
+  module->walk(
+      [&](Operation *op) { options.hasKernels |= op->getName().stripDialect() == "launch"; });
   buildCpuPipeline(passes, options);
   return failed(passes.run(*module)) ? nullptr
                                      : LlvmProgram::translate(*module, options.optimize, timing);

@@ -173,7 +173,7 @@ static std::string quoted(std::string_view text) {
 
 std::string formatElement(std::string_view type, const void *address) {
   if (type == kStringType)
-    return quoted(viewOf(load<const abi::String *>(address)));
+    return quoted(viewOf(std::bit_cast<const abi::String *>(load<uintptr_t>(address))));
   if (type.starts_with("complex")) {
     std::string_view part = type.substr(8, 3);
     std::string imaginary =

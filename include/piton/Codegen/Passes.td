@@ -22,7 +22,8 @@ def GuardProgramPass : Piton_Pass<"piton-guard-program"> {
   let summary = "Refuses unsupported upstream ops and types, and guards the others";
   let description = [{
     Division by zero, shifts that are too long, floats that do not fit an integer, loop steps below
-    1, accesses out of bounds and runaway recursion become errors at their line. The module is
+    1, accesses out of bounds and runaway recursion become errors at their line, and `scf.while`
+    heeds a request to stop. The module is
     marked, and is trusted from then on. Passes that lower a module run this one first if need be.
   }];
 }

@@ -40,7 +40,7 @@ Nest::Nest(Kernel &kernel, Storage &storage)
 }
 
 void Nest::addWalk(const void *key, const Polynomial &place, Address base) {
-  Walk walk{std::move(base), storage.evaluate(place.stepOf(kNoCounter)), {}};
+  Walk walk{base, storage.evaluate(place.stepOf(kNoCounter)), {}};
   for (Counter counter : llvm::seq<Counter>(kernel.sizes.size()))
     walk.steps.push_back(storage.evaluate(place.stepOf(counter)));
   walks[key] = walk;

@@ -72,6 +72,9 @@ Items WhileLoopOp::expand(Expansion &op) {
   state = graph.loopWhile(
       state, stateTypes,
       [&](ArrayRef<Tensor> now) {
+        // As an effect, this also keeps an endless loop from being dropped.
+        if (graph.builds())
+          graph.emitter().pollForStop();
         Expr goesOn = any(op.run(0, putTogether(now, types), types, truth)[0]);
         return isBounded ? goesOn & (scalarOf(now.back()) < bound) : goesOn;
       },

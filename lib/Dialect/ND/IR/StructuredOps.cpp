@@ -105,7 +105,8 @@ static Tensor pairwiseProducts(const Tensor &x, const Places &places) {
   state = graph.loopWhile(
       state, typesOf(state), [&](ArrayRef<Tensor> now) { return scalarOf(now[1]) < longest; },
       [&](ArrayRef<Tensor> now) {
-        Tensor values = reshape(now[0], x.shape), distance = now[1], span = distance * 2;
+        const Tensor &distance = now[1];
+        Tensor values = reshape(now[0], x.shape), span = distance * 2;
         Tensor isFirst = apply("nd.floormod", {places.column, span}) == 0;
         Tensor takes = isFirst & (places.column + distance < length);
         Tensor partner = gather(values, minimum(places.position + distance, x.size(0) - 1));

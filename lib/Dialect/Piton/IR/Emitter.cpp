@@ -420,6 +420,11 @@ CallOp Emitter::call(StringRef callee, ArrayRef<Expr> arguments, ArrayRef<String
                         nullptr);
 }
 
+void Emitter::pollForStop() {
+  guard(getRegister(abi::StopRequest) == 0, "interrupt",
+        {"was running when the host asked to stop", ""});
+}
+
 Expr Emitter::getRegister(abi::Register which) {
   return make<GetRegisterOp>(abi::kRegisterNames[which]);
 }

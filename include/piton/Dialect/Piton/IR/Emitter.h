@@ -113,6 +113,8 @@ public:
   void guard(const Expr &holds, StringRef fault, const Message &message);
   CallOp call(StringRef callee, ArrayRef<Expr> arguments, ArrayRef<StringRef> texts = {},
               Type result = {});
+  /// Ends the run with a fault if the host has asked for that.
+  void pollForStop();
   Expr getRegister(abi::Register which);
   void setRegister(abi::Register which, const Expr &content);
 
