@@ -15,6 +15,28 @@ namespace orc = llvm::orc;
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" float __truncsfbf2(float);
 
+namespace {
+/// Maps all of an object at once, since code reaches its data by 32-bit offsets.
+class OneMapping : public llvm::SectionMemoryManager {
+public:
+  explicit OneMapping(const llvm::MemoryBuffer &object)
+      : SectionMemoryManager(nullptr, /*ReserveAlloc=*/true),
+        addressTableBound(object.getBufferSize()) {}
+
+  // LLVM's sizes leave out the table of the called functions' addresses. Mapped by itself, that
+  // table may land more than 2 GB away.
+  void reserveAllocationSpace(uintptr_t code, llvm::Align codeAlign, uintptr_t constants,
+                              llvm::Align constantsAlign, uintptr_t data,
+                              llvm::Align dataAlign) override {
+    SectionMemoryManager::reserveAllocationSpace(code, codeAlign, constants, constantsAlign,
+                                                 data + addressTableBound, dataAlign);
+  }
+
+private:
+  uintptr_t addressTableBound;
+};
+} // namespace
+
 LoadedCode::LoadedCode(std::unique_ptr<orc::LLJIT> jit) : jit(std::move(jit)) {}
 LoadedCode::LoadedCode(LoadedCode &&) noexcept = default;
 LoadedCode &LoadedCode::operator=(LoadedCode &&) noexcept = default;
@@ -22,10 +44,9 @@ LoadedCode::~LoadedCode() = default;
 
 llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, bool tellPerf) {
   auto createLinker = [tellPerf](orc::ExecutionSession &session) {
-    auto linker =
-        std::make_unique<orc::RTDyldObjectLinkingLayer>(session, [](const llvm::MemoryBuffer &) {
-          return std::make_unique<llvm::SectionMemoryManager>(nullptr, /*ReserveAlloc=*/true);
-        });
+    auto linker = std::make_unique<orc::RTDyldObjectLinkingLayer>(
+        session,
+        [](const llvm::MemoryBuffer &object) { return std::make_unique<OneMapping>(object); });
     linker->registerJITEventListener(*llvm::JITEventListener::createGDBRegistrationListener());
     if (llvm::JITEventListener *perf =
             tellPerf ? llvm::JITEventListener::createPerfJITEventListener() : nullptr)

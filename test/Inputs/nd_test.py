@@ -234,7 +234,7 @@ def wrong_answers(batch, form, level):
             yield f"{lines[0]}\n{error}"
             return
         # Halving finds the case to blame, even for a crash.
-        yield f"a program of {len(batch)} cases failed"
+        yield f"a program of {len(batch)} cases failed:\n{error}"
         for half in batch[: len(batch) // 2], batch[len(batch) // 2 :]:
             yield from wrong_answers(half, form, level)
         return
