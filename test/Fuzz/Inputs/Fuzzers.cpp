@@ -93,6 +93,7 @@ static void fuzzAttribute(StringRef op, StringRef name, StringRef text,
   fuzzSyntax(source);
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const char *data,
                                       size_t size) { // NOLINT(readability-identifier-naming)
   static const StringRef target = std::getenv("PITON_FUZZ") ? std::getenv("PITON_FUZZ") : "syntax";
