@@ -94,8 +94,7 @@ static void fuzzAttribute(StringRef op, StringRef name, StringRef text,
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
-extern "C" int LLVMFuzzerTestOneInput(const char *data,
-                                      size_t size) {
+extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   static const StringRef target = std::getenv("PITON_FUZZ") ? std::getenv("PITON_FUZZ") : "syntax";
   StringRef input(data, size);
   if (target == "npy")
