@@ -14,13 +14,16 @@ piton_library(PitonConversion LINKS PitonCodegen PitonLTDialect SOURCES
   LinalgToPiton/Fusion.cpp
   LinalgToPiton/Kernel.cpp
   LinalgToPiton/LinalgToPiton.cpp
-  LinalgToPiton/Loops.cpp
   LinalgToPiton/Maps.cpp
   LinalgToPiton/Nest.cpp
+  LinalgToPiton/Nonzero.cpp
   LinalgToPiton/Polynomial.cpp
+  LinalgToPiton/Pooling.cpp
   LinalgToPiton/Products.cpp
   LinalgToPiton/Reductions.cpp
+  LinalgToPiton/RunningSums.cpp
   LinalgToPiton/RuntimeOps.cpp
+  LinalgToPiton/Scatter.cpp
   LinalgToPiton/Storage.cpp
   NDToCore/Decompose.cpp
   NDToCore/Differentiate.cpp

@@ -27,12 +27,16 @@ piton_library(PitonNDDialect LINKS PitonDialect SOURCES
   ND/IR/Graph.cpp
   ND/IR/Host.cpp
   ND/IR/Indexing.cpp
+  ND/IR/Launch.cpp
   ND/IR/Library.cpp
   ND/IR/LinearAlgebra.cpp
   ND/IR/MathOps.cpp
   ND/IR/NDDialect.cpp
+  ND/IR/Ordering.cpp
   ND/IR/Pooling.cpp
   ND/IR/ProgramOps.cpp
+  ND/IR/Ragged.cpp
   ND/IR/Rules.cpp
   ND/IR/Signature.cpp
+  ND/IR/Sparse.cpp
   ND/IR/StructuredOps.cpp)

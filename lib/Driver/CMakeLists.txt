@@ -5,7 +5,10 @@ piton_library(PitonDriver LINKS PitonConversion PitonRuntime SOURCES
   Compilation.cpp
   Invocation.cpp
   Jit.cpp
-  Library.cpp
+  Library/Exports.cpp
+  Library/Header.cpp
+  Library/Link.cpp
+  Library/Names.cpp
   Literal.cpp
   Npy.cpp
   OutputFiles.cpp

@@ -92,9 +92,7 @@ llvm::Error Invocation::moveToEndsOfPages() {
   return llvm::Error::success();
 }
 
-static size_t slotCount(Type type) {
-  return 1 + (isa<ShapedType>(type) ? cast<ShapedType>(type).getRank() : 0);
-}
+static size_t slotCount(Type type) { return 1 + std::ssize(shapeOf(type)); }
 
 void Invocation::fillSlots() {
   slots.clear();

@@ -4,20 +4,17 @@ Any NaN equals any NaN. Program number N depends on N and --faults alone, so
 `--seed N --programs 1 --save DIR` shrinks a failing one, and writes it out with its inputs.
 """
 
-import argparse
 import contextlib
 import functools
 import multiprocessing
-import os
 import re
-import shlex
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from comparison import Failure, option_parser, save_commands
 from kernel_generator import generate
 from kernel_model import Invalid
 from kernel_program import SSA_NAME, Op, link
@@ -26,13 +23,6 @@ from kernel_program import SSA_NAME, Op, link
 BATCH = 10
 TIMEOUT_SECONDS = 300
 ERROR = re.compile(r"^kernel\.mlir:(\d+):\d+: error: (.*)", re.MULTILINE)
-
-
-@dataclass
-class Failure:
-    # Stays the same while a program shrinks.
-    kind: str
-    detail: str
 
 
 class Case:
@@ -146,10 +136,7 @@ def save(programs, options):
     folder = options.save / f"seed-{programs[0].seed}"
     folder.mkdir(parents=True, exist_ok=True)
     case = Case(programs, folder, options)
-    commands = [shlex.join(case.command(flags)) for flags in case.runs()]
-    (folder / "run.sh").write_text("\n".join(['cd "$(dirname "$0")" || exit', *commands, ""]))
-    failure = case.find_failure()
-    return f"saved in {folder}: {failure.detail if failure else 'passes'}"
+    return save_commands(case, case.runs())
 
 
 def report(programs, options):
@@ -180,21 +167,11 @@ def run_batch(seeds, options):
 
 
 def parse_options():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = option_parser(__doc__)
     add = parser.add_argument
-    add("--tool", default="piton-run", help="the piton-run to test")
-    add("--programs", type=int, default=100, help="how many programs to run")
-    add("--seed", type=int, default=0, help="the number of the first program")
-    add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="processes at a time")
-    add("--flag", action="append", default=[], help="for piton-run, as in --flag=--cpu=haswell")
     add("--check", action="store_true", help="also demand the same, and no alarm, under --check")
     add("--faults", type=float, default=0.02, help="the share of programs with planted faults")
-    add("--save", type=Path, metavar="DIR", help="shrink failing programs, and write them there")
-    add("--print", action="store_true", help="print the programs instead of running them")
-    options = parser.parse_args()
-    if os.sep in options.tool:
-        options.tool = os.path.abspath(options.tool)
-    return options
+    return parser.parse_args()
 
 
 def main():

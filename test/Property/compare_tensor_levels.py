@@ -5,19 +5,18 @@ any NaN, and -0 equals 0, except that the number of threads may not change a bit
 depends on N alone, so `--seed N --programs 1 --save DIR` shrinks a failing one, and writes it out.
 """
 
-import argparse
 import functools
 import multiprocessing
-import os
 import re
 import shlex
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from comparison import Failure, option_parser, save_commands
 from tensor_generator import generate
 from tensor_values import Rejected
 
@@ -29,13 +28,6 @@ RUNS = {
 }
 # A program whose tensors are all smaller is not worth a run with threads.
 LEAST_THREADED_ELEMENTS = 1000
-
-
-@dataclass
-class Failure:
-    # Stays the same while a program shrinks.
-    kind: str
-    detail: str
 
 
 def difference(actual, expected, error=0.0):
@@ -147,10 +139,7 @@ def shrink(program, failure, options):
 def save(program, folder, options):
     folder.mkdir(parents=True, exist_ok=True)
     case = Case(program, folder, options)
-    commands = [shlex.join(case.command(run)) for run in case.runs]
-    (folder / "run.sh").write_text("\n".join(['cd "$(dirname "$0")" || exit', *commands, ""]))
-    failure = case.find_failure()
-    return f"saved in {folder}: {failure.detail if failure else 'passes'}"
+    return save_commands(case, case.runs)
 
 
 @np.errstate(all="ignore")
@@ -168,24 +157,8 @@ def report(seed, options):
     return "\n".join([*lines, f"to repeat: {shlex.join(again)}", program.text()])
 
 
-def parse_options():
-    parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("--tool", default="piton-run", help="the piton-run to test")
-    add("--programs", type=int, default=100, help="how many programs to run")
-    add("--seed", type=int, default=0, help="the number of the first program")
-    add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="processes at a time")
-    add("--flag", action="append", default=[], help="for piton-run, as in --flag=--cpu=haswell")
-    add("--save", type=Path, metavar="DIR", help="shrink failing programs, and write them there")
-    add("--print", action="store_true", help="print the programs instead of running them")
-    options = parser.parse_args()
-    if os.sep in options.tool:
-        options.tool = os.path.abspath(options.tool)
-    return options
-
-
 def main():
-    options = parse_options()
+    options = option_parser(__doc__).parse_args()
     seeds = range(options.seed, options.seed + options.programs)
     if options.print:
         print("// -----\n".join(generate(seed).text() for seed in seeds), end="")

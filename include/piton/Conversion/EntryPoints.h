@@ -24,6 +24,11 @@ struct EntryPoint {
 /// tensor.
 bool isHostType(Type type);
 
+/// A scalar's is empty.
+inline ArrayRef<int64_t> shapeOf(Type type) {
+  return isa<ShapedType>(type) ? cast<ShapedType>(type).getShape() : ArrayRef<int64_t>();
+}
+
 /// The public functions of a module, at any stage of lowering.
 SmallVector<EntryPoint> findEntryPoints(ModuleOp module);
 

@@ -24,6 +24,10 @@ public:
   llvm::Expected<std::string> link(StringRef object, StringRef name, const Linker &linker) const;
 
 private:
+  /// What every library has. Each is the runtime's `piton_library_<name>`.
+  static constexpr std::array<StringLiteral, 5> kContextFunctions = {"create", "destroy", "error",
+                                                                     "set_threads", "set_blocks"};
+
   struct Function {
     EntryPoint entry;
     std::string name;

@@ -73,10 +73,9 @@ private:
 
   void lower(Operation *op) {
     TypeSwitch<Operation *>(op)
-        .Case([&](CoreOp core) {
-          if (!emitLoops(core, storage))
-            emitRuntimeOp(core, storage);
-        })
+        .Case<CoreCumsumOp, CoreScatterOp, CoreNonzeroOp, CorePoolOp>(
+            [&](auto known) { emitLoops(known, storage); })
+        .Case([&](CoreOp core) { emitRuntimeOp(core, storage); })
         .Case<tensor::DimOp, tensor::ExtractOp, tensor::FromElementsOp, func::CallOp,
               func::ReturnOp>([&](auto known) { lowerOp(known); })
         .Default([&](Operation *) {

@@ -42,6 +42,10 @@ Expr Storage::bytesOf(Value tensor) {
   return countOf(sizesOf(tensor)) * nd::bytesOf(elementOf(tensor.getType()));
 }
 
+void Storage::forEachItem(const Expr &count, const Expr &work, function_ref<void(Expr)> body) {
+  parallel(count, work, [&](const Expr &begin, const Expr &end) { e.loop(begin, end, 1, body); });
+}
+
 int64_t Storage::lanesOf(Type element) const {
   return plain ? 1 : target.vectorBits / 8 / nd::bytesOf(element);
 }

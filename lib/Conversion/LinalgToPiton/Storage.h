@@ -60,6 +60,7 @@ public:
   Address temporary(const Expr &bytes);
   /// `Emitter::parallel`, but on one thread at -O0.
   void parallel(const Expr &count, const Expr &work, function_ref<void(Expr, Expr)> body);
+  void forEachItem(const Expr &count, const Expr &work, function_ref<void(Expr)> body);
   int64_t lanesOf(Type element) const;
 
   Emitter &e;
@@ -95,8 +96,11 @@ Expr toMemory(const Expr &value);
 Expr combine(vector::CombiningKind kind, const Expr &a, const Expr &b);
 
 void emitKernel(Kernel &kernel, Storage &storage);
-/// The core ops that work in place or in order: whether `op` is one.
-bool emitLoops(CoreOp op, Storage &storage);
+/// The core ops that work in place or in order.
+void emitLoops(CoreCumsumOp op, Storage &storage);
+void emitLoops(CoreScatterOp op, Storage &storage);
+void emitLoops(CoreNonzeroOp op, Storage &storage);
+void emitLoops(CorePoolOp op, Storage &storage);
 /// The core ops that the runtime carries out.
 void emitRuntimeOp(CoreOp op, Storage &storage);
 

@@ -23,8 +23,7 @@ def Nd_RaggedValuesOp : Nd_Op<"ragged_values", "x: ragged", "", "Gives all value
     Nd_As<"Tensor(op[0])">;
 def Nd_RaggedRowSplitsOp : Nd_Op<"ragged_row_splits", "x: ragged", "", "Gives the `i64` row splits">,
     Nd_As<"op[0].layout">;
-def Nd_RaggedRowLengthsOp : Nd_Op<"ragged_row_lengths", "x: ragged", "", "Gives the `i64` row lengths">,
-    Nd_As<"differences(op[0].layout)">;
+def Nd_RaggedRowLengthsOp : Nd_Op<"ragged_row_lengths", "x: ragged", "", "Gives the `i64` row lengths">;
 def Nd_RaggedRowOp : Nd_Op<"ragged_row", "x: ragged, index: ix scalar", "", "Gives one row",
     "A negative index counts from the end.">;
 def Nd_RaggedReduceOp : Nd_Op<"ragged_reduce", "x: F I ragged", "kind: sum|prod|max|min|mean",

@@ -1,0 +1,58 @@
+// Makes the names of a program's functions safe for C and C++.
+
+#include "piton/Driver/Library.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace piton;
+
+/// Letters and digits, with single underscores between them: C++ reserves double ones.
+static std::string identifier(StringRef text) {
+  std::string name;
+  for (char letter : text)
+    if (llvm::isAlnum(letter) || (!name.empty() && name.back() != '_'))
+      name += llvm::isAlnum(letter) ? letter : '_';
+  return StringRef(name).rtrim('_').str();
+}
+
+/// The names with an underscore that C and C++ have as keywords, or their headers as macros.
+static bool isReserved(StringRef name) {
+  constexpr std::array kKeywords = {"and_eq",        "co_await",    "co_return",
+                                    "co_yield",      "const_cast",  "dynamic_cast",
+                                    "not_eq",        "or_eq",       "reinterpret_cast",
+                                    "static_assert", "static_cast", "thread_local",
+                                    "typeof_unqual", "xor_eq"};
+  return llvm::is_contained(kKeywords, name) ||
+         llvm::any_of(ArrayRef<StringRef>{"_t", "_MAX", "_MIN", "_WIDTH", "_C"},
+                      [&](StringRef end) { return name.ends_with(end); });
+}
+
+/// Whether a prefix would give names that the runtime or the C library has.
+static bool isTaken(StringRef prefix) {
+  return llvm::is_contained(
+      {"piton", "pthread", "posix", "sched", "aligned", "clock", "at", "quick"},
+      prefix.split('_').first);
+}
+
+Library::Library(StringRef wanted, ArrayRef<EntryPoint> entries) : prefix(identifier(wanted)) {
+  if (prefix.empty() || llvm::isDigit(prefix[0]) || isTaken(prefix))
+    prefix = identifier("lib_" + prefix);
+  llvm::StringSet<> taken = {"context", "string", "H"};
+  taken.insert_range(kContextFunctions);
+  auto take = [&](const std::string &name) {
+    return !isReserved(prefix + "_" + name) && taken.insert(name).second;
+  };
+  // A name that is safe as it stands keeps its spelling.
+  for (const EntryPoint &entry : entries)
+    functions.push_back(
+        {entry, identifier(entry.name) == entry.name && take(entry.name) ? entry.name : ""});
+  for (Function &function : functions) {
+    std::string base =
+        identifier(function.entry.name).empty() ? "function" : identifier(function.entry.name);
+    for (int copy = 1; function.name.empty(); ++copy)
+      if (std::string name = copy == 1 ? base : base + "_" + std::to_string(copy); take(name))
+        function.name = name;
+    function.name = prefix + "_" + function.name;
+  }
+}
