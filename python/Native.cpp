@@ -1,11 +1,11 @@
 // `piton._native`: the C API, for the Python package to wrap.
 
 #include "Arrays.h"
+#include "Interrupts.h"
 
 #include <nanobind/stl/string.h>
 
 #include <algorithm>
-#include <csignal>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -26,46 +26,6 @@ static void report(bool hasSucceeded) {
 }
 
 namespace {
-
-/// Python's own handler of Ctrl-C only takes a note, which compiled code would never read. For the
-/// length of a call on the main thread, another one stands in front of it.
-class InterruptWatch {
-public:
-  explicit InterruptWatch(bool isMainThread)
-      : isInstalled(isMainThread && !isActive), isWatching(isMainThread) {
-    if (!isInstalled)
-      return;
-    stop = 0;
-    isActive = true;
-    struct sigaction action = {};
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    action.sa_sigaction = [](int signal, siginfo_t *details, void *context) {
-      if (previous.sa_handler == SIG_IGN)
-        return;
-      stop = 1;
-      if (previous.sa_handler == SIG_DFL)
-        std::ignore = (sigaction(signal, &previous, nullptr), raise(signal));
-      else if ((previous.sa_flags & SA_SIGINFO) != 0)
-        previous.sa_sigaction(signal, details, context);
-      else
-        previous.sa_handler(signal);
-    };
-    sigaction(SIGINT, &action, &previous);
-  }
-
-  ~InterruptWatch() {
-    if (isInstalled && std::exchange(isActive, false))
-      sigaction(SIGINT, &previous, nullptr);
-  }
-
-  const volatile int *flag() const { return isWatching ? &stop : nullptr; }
-
-private:
-  static inline volatile std::sig_atomic_t stop = 0;
-  static inline struct sigaction previous = {};
-  static inline bool isActive = false;
-  bool isInstalled, isWatching;
-};
 
 /// What the callbacks of a running call need. The module holds no Python object, so it is in no
 /// cycle.
@@ -158,52 +118,41 @@ public:
       inputs.push_back(&input->tensor);
     }
     Running running(callbacks);
-    PitonStatus status = PitonFailed;
-    {
-      InterruptWatch watch(isMainThread);
-      if (PyErr_CheckSignals() != 0)
-        throw nb::python_error();
-      PitonCallOptions options = {blocks, watch.flag()};
-      nb::gil_scoped_release unlock;
-      status = pitonCall(function, inputs.data(), inputs.size(), outputs.data(), &options);
-    }
+    bool hasSucceeded = runInterruptibly(isMainThread, blocks, [&](auto *options) {
+      return pitonCall(function, inputs.data(), inputs.size(), outputs.data(), options) ==
+             PitonSucceeded;
+    });
     if (running.exception)
       throw std::move(*running.exception);
-    if (status != PitonSucceeded && PyErr_CheckSignals() != 0)
-      throw nb::python_error();
 
     nb::list results;
-    for (DLManagedTensor *output :
-         status == PitonSucceeded ? outputs : std::vector<DLManagedTensor *>()) {
+    for (DLManagedTensor *output : hasSucceeded ? outputs : std::vector<DLManagedTensor *>()) {
       auto shared = std::ranges::find_if(
           borrowed, [&](const auto &input) { return input && input->tensor.data == output->data; });
       results.append(adopt(output, shared == borrowed.end() ? nullptr : std::move(*shared)));
     }
-    report(status == PitonSucceeded);
+    report(hasSucceeded);
     if (outputs.size() > 1)
       return nb::tuple(results);
     return outputs.empty() ? nb::object(nb::none()) : nb::object(results[0]);
   }
 
-  nb::object read(size_t position) {
+  nb::object read(size_t position, bool isMainThread) {
+    const char *name = pitonVariableName(module.get(), position);
     DLManagedTensor *contents = nullptr;
-    {
-      nb::gil_scoped_release unlock;
-      contents = pitonReadVariable(module.get(), pitonVariableName(module.get(), position));
-    }
-    report(contents != nullptr);
+    report(runInterruptibly(isMainThread, 1, [&](auto *options) {
+      contents = pitonReadVariable(module.get(), name, options);
+      return contents != nullptr;
+    }));
     return adopt(contents);
   }
 
-  void write(size_t position, nb::handle contents) {
+  void write(size_t position, nb::handle contents, bool isMainThread) {
+    const char *name = pitonVariableName(module.get(), position);
     Borrowed input(contents, pitonVariableElement(module.get(), position), false);
-    PitonStatus status = PitonFailed;
-    {
-      nb::gil_scoped_release unlock;
-      status = pitonWriteVariable(module.get(), pitonVariableName(module.get(), position),
-                                  &input.tensor);
-    }
-    report(status == PitonSucceeded);
+    report(runInterruptibly(isMainThread, 1, [&](auto *options) {
+      return pitonWriteVariable(module.get(), name, &input.tensor, options) == PitonSucceeded;
+    }));
   }
 
 private:
@@ -226,5 +175,5 @@ NB_MODULE(_native, native) { // NOLINT
       .def("expect_callback", &Module::expectCallback)
       .def("call", &Module::call)
       .def("read", &Module::read)
-      .def("write", &Module::write, nb::arg(), nb::arg().none());
+      .def("write", &Module::write, nb::arg(), nb::arg().none(), nb::arg());
 }

@@ -105,10 +105,13 @@ PITON_API size_t pitonVariableCount(const PitonModule *module);
 /* These two give null if there is no such variable. */
 PITON_API const char *pitonVariableName(const PitonModule *module, size_t position);
 PITON_API const char *pitonVariableElement(const PitonModule *module, size_t position);
-/* Gives a copy, or null on failure. */
-PITON_API struct DLManagedTensor *pitonReadVariable(PitonModule *module, const char *name);
+/* These two take their turn as a call does, and `options`, which may be null, can stop the wait.
+ * Reading gives a copy, or null on failure. */
+PITON_API struct DLManagedTensor *pitonReadVariable(PitonModule *module, const char *name,
+                                                    const PitonCallOptions *options);
 PITON_API PitonStatus pitonWriteVariable(PitonModule *module, const char *name,
-                                         struct DLManagedTensor *contents);
+                                         struct DLManagedTensor *contents,
+                                         const PitonCallOptions *options);
 
 /* Callbacks ------------------------------------------------------------------------------------ */
 

@@ -7,56 +7,62 @@
 
 using namespace piton;
 
-std::mutex &PitonModule::mutex() {
-  if (unsigned depth = runtime::forkDepth(); forkDepth.exchange(depth) != depth)
-    std::ignore = std::exchange(locks, std::make_unique<Locks>()).release();
-  return locks->state;
+PitonModule::Locks &PitonModule::locks() {
+  Locks *current = currentLocks;
+  if (current->bornAtDepth != runtime::forkDepth())
+    if (auto fresh = std::make_unique<Locks>();
+        currentLocks.compare_exchange_strong(current, fresh.get()))
+      current = fresh.release();
+  return *current;
 }
 
 void PitonModule::setCallback(const std::string &name, Callback callback) {
-  std::scoped_lock lock(mutex());
+  std::scoped_lock lock(locks().state);
   callbacks[name] = callback;
 }
 
 PitonModule::Callback PitonModule::callbackNamed(const std::string &name) {
-  std::scoped_lock lock(mutex());
+  std::scoped_lock lock(locks().state);
   return callbacks[name];
 }
 
 /// A launcher for the length of one call.
 class PitonModule::Lease {
 public:
-  explicit Lease(PitonModule &module) : module(module) {
-    std::unique_lock lock(module.mutex());
-    if (!module.variables.empty()) {
-      lock.unlock();
-      if (module.locks->holder == std::this_thread::get_id())
-        return;
-      turn = std::unique_lock(module.locks->turn);
-      module.locks->holder = std::this_thread::get_id();
-    } else if (module.idle.empty()) {
-      own = std::make_unique<runtime::Launcher>();
-    } else {
-      own = std::move(module.idle.back());
-      module.idle.pop_back();
-    }
-  }
+  explicit Lease(PitonModule &module) : module(module) {}
 
   ~Lease() {
-    std::scoped_lock lock(module.mutex());
+    std::scoped_lock lock(module.locks().state);
     if (own)
       module.idle.push_back(std::move(own));
     else if (turn)
-      module.locks->holder = std::thread::id();
+      module.locks().holder = std::thread::id();
   }
 
-  /// Null if this thread is already in a call that holds the variables.
-  runtime::Launcher *get() { return turn ? &module.shared : own.get(); }
+  llvm::Error acquire(const volatile int *stop) {
+    Locks &locks = module.locks();
+    if (module.variables.empty()) {
+      std::scoped_lock lock(locks.state);
+      own =
+          module.idle.empty() ? std::make_unique<runtime::Launcher>() : module.idle.pop_back_val();
+      return llvm::Error::success();
+    }
+    if (locks.holder == std::this_thread::get_id())
+      return makeError("a callback cannot call its own module, since that has variables");
+    turn = std::unique_lock(locks.turn, std::try_to_lock);
+    while (!turn && !turn.try_lock_for(std::chrono::milliseconds(20)))
+      if (stop && *stop != 0)
+        return makeError("the host asked to stop while another call held the module's variables");
+    locks.holder = std::this_thread::get_id();
+    return llvm::Error::success();
+  }
+
+  runtime::Launcher &get() { return own ? *own : module.shared; }
 
 private:
   PitonModule &module;
   std::unique_ptr<runtime::Launcher> own;
-  std::unique_lock<std::mutex> turn;
+  std::unique_lock<std::timed_mutex> turn;
 };
 
 namespace {
@@ -142,7 +148,7 @@ std::string PitonModule::render(const runtime::Report &report, DiagnosticSeverit
                                 bool namesBlock) {
   if (!report.site)
     return "error: " + report.message + "\n";
-  std::scoped_lock lock(mutex());
+  std::scoped_lock lock(locks().state);
   emitReport(compilation.getContext(), report, severity, namesBlock);
   return std::exchange(rendered, "");
 }
@@ -162,11 +168,11 @@ llvm::Error PitonModule::run(const PitonFunction &function, ArrayRef<DLManagedTe
     arrays.push_back(std::move(*array));
   }
   Lease lease(*this);
-  if (!lease.get())
-    return makeError("a callback cannot call its own module, since that has variables");
+  if (llvm::Error error = lease.acquire(options.stop))
+    return error;
   if (llvm::Error error = copyWhatIsShared(entry, arrays))
     return error;
-  llvm::Expected<Invocation> invocation = Invocation::bind(entry, arrays, *lease.get());
+  llvm::Expected<Invocation> invocation = Invocation::bind(entry, arrays, lease.get());
   if (!invocation)
     return invocation.takeError();
 

@@ -14,7 +14,7 @@ PitonModule::PitonModule(const PitonOptions &options)
       compilation(
           {.optimize = options.plain == 0, .watch = options.check != 0, .pollsForStop = true},
           renderer, false),
-      converter(compilation.getContext()), forkDepth(runtime::forkDepth()) {}
+      converter(compilation.getContext()) {}
 
 /// Adds a function that reads the variable, or one that assigns it, and gives its name.
 static std::string addAccessor(nd::VariableOp variable, bool writes, SymbolTable &symbols) {

@@ -31,6 +31,7 @@ struct PitonModule {
   };
 
   explicit PitonModule(const PitonOptions &options);
+  ~PitonModule() { delete currentLocks.load(); }
 
   /// These two give what they have to say to `messages`.
   bool compile(llvm::StringRef source, llvm::StringRef name, std::string &messages);
@@ -45,8 +46,15 @@ struct PitonModule {
 
 private:
   class Lease;
-  /// Gives the lock, which the child of a fork makes anew, since another thread may have held it.
-  std::mutex &mutex();
+  struct Locks {
+    const unsigned bornAtDepth = piton::runtime::forkDepth();
+    std::mutex state;
+    std::timed_mutex turn;
+    /// The thread whose turn it is.
+    std::atomic<std::thread::id> holder;
+  };
+  /// The child of a fork makes them anew, since another thread may have held them.
+  Locks &locks();
   llvm::Error load(llvm::StringRef source, llvm::StringRef name);
   llvm::Error run(const PitonFunction &function, llvm::ArrayRef<DLManagedTensor *> inputs,
                   DLManagedTensor **outputs, const PitonCallOptions &options,
@@ -62,15 +70,9 @@ private:
   bool isWatched = false;
   std::optional<piton::LoadedCode> code;
 
-  struct Locks {
-    std::mutex state, turn;
-    /// The thread whose turn it is.
-    std::atomic<std::thread::id> holder;
-  };
-  std::unique_ptr<Locks> locks = std::make_unique<Locks>();
-  std::atomic<unsigned> forkDepth;
+  std::atomic<Locks *> currentLocks = new Locks;
   std::map<std::string, Callback> callbacks;
   /// The launcher that holds the variables; and without variables, those that are not in use.
   piton::runtime::Launcher shared;
-  std::vector<std::unique_ptr<piton::runtime::Launcher>> idle;
+  llvm::SmallVector<std::unique_ptr<piton::runtime::Launcher>> idle;
 };

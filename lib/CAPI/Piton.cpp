@@ -85,16 +85,24 @@ static const PitonModule::Variable *findVariable(const PitonModule *module, cons
   return nullptr;
 }
 
-DLManagedTensor *pitonReadVariable(PitonModule *module, const char *name) {
+static PitonCallOptions onOneBlock(const PitonCallOptions *options) {
+  return {1, options ? options->stop : nullptr};
+}
+
+DLManagedTensor *pitonReadVariable(PitonModule *module, const char *name,
+                                   const PitonCallOptions *options) {
   DLManagedTensor *contents = nullptr;
+  PitonCallOptions once = onOneBlock(options);
   if (const PitonModule::Variable *variable = findVariable(module, name))
-    pitonCall(&variable->read, nullptr, 0, &contents, nullptr);
+    pitonCall(&variable->read, nullptr, 0, &contents, &once);
   return contents;
 }
 
-PitonStatus pitonWriteVariable(PitonModule *module, const char *name, DLManagedTensor *contents) {
+PitonStatus pitonWriteVariable(PitonModule *module, const char *name, DLManagedTensor *contents,
+                               const PitonCallOptions *options) {
   const PitonModule::Variable *variable = findVariable(module, name);
-  return variable ? pitonCall(&variable->write, &contents, 1, nullptr, nullptr) : PitonFailed;
+  PitonCallOptions once = onOneBlock(options);
+  return variable ? pitonCall(&variable->write, &contents, 1, nullptr, &once) : PitonFailed;
 }
 
 void pitonRegisterCallback(PitonModule *module, const char *name, PitonCallback callback,

@@ -16,6 +16,10 @@ Callbacks = Mapping[str, Callable[..., object]]
 MOST_BLOCKS = 65535
 
 
+def is_main_thread() -> bool:
+    return get_ident() == main_thread().ident
+
+
 @dataclass(frozen=True)
 class Recipe:
     """All that is needed to compile a module again, in another process or on another CPU."""
@@ -36,10 +40,10 @@ class Variables(Mapping[str, NDArray[Any]]):
         self._positions = {os.fsdecode(name): at for at, name in enumerate(native.variables())}
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        return self._native.read(self._positions[name])
+        return self._native.read(self._positions[name], is_main_thread())
 
     def __setitem__(self, name: str, contents: object) -> None:
-        self._native.write(self._positions[name], contents)
+        self._native.write(self._positions[name], contents, is_main_thread())
 
     def __contains__(self, name: object) -> bool:
         return name in self._positions
@@ -86,10 +90,9 @@ class Function:
         if not 1 <= blocks <= MOST_BLOCKS:
             raise ValueError(f"blocks takes 1 to {MOST_BLOCKS}, not {blocks}")
         program = self._program
-        is_main = get_ident() == main_thread().ident
         try:
             return program.native.call(
-                self._position, arguments, blocks, program.recipe.callbacks, is_main
+                self._position, arguments, blocks, program.recipe.callbacks, is_main_thread()
             )
         except NeedsStandIn as need:
             argument, target, stand_in = need.argument, need.target, need.stand_in

@@ -59,6 +59,27 @@ try:
 except KeyboardInterrupt:
     print("interrupted, and then", module.answer())
 """
+# Another thread stays in a callback, and so holds the variables, until the wait has been given up.
+WAITING_SCRIPT = """
+import sys, threading, piton
+source = '''
+nd.variable @w = dense<42> : tensor<i32>
+func.func @hold() -> tensor<i32> {
+  %x = nd.py_function {callback = "hold"} : () -> tensor<i32>
+  return %x : tensor<i32>
+}'''
+holds, released = threading.Event(), threading.Event()
+module = piton.compile(source, callbacks={"hold": lambda: holds.set() or released.wait()})
+threading.Thread(target=module.hold).start()
+holds.wait()
+try:
+    threading.Timer(0.1, print, ["started"], {"flush": True}).start()
+    # Given a string, exec would make Python exit as if the interrupt had not been handled.
+    exec(compile(sys.argv[1], "wait", "exec"))
+except KeyboardInterrupt:
+    released.set()
+    print("interrupted, and then", module.variables["w"])
+"""
 
 
 @pytest.fixture
@@ -89,6 +110,14 @@ def interrupt(*command):
 @pytest.mark.parametrize("entry", ["tensors", "blocks"])
 def test_python_raises_keyboard_interrupt_and_goes_on(program, entry):
     outcome = interrupt(sys.executable, "-c", SCRIPT, program, entry)
+    assert outcome == (0, "interrupted, and then 42\n")
+
+
+@pytest.mark.parametrize(
+    "wait", ["module.hold()", "module.variables['w']", "module.variables['w'] = 1"]
+)
+def test_a_wait_for_the_variables_is_interrupted(wait):
+    outcome = interrupt(sys.executable, "-c", WAITING_SCRIPT, wait)
     assert outcome == (0, "interrupted, and then 42\n")
 
 

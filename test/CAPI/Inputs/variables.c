@@ -11,7 +11,7 @@ static const char *yield(void *user, DLManagedTensor *const *inputs, size_t inpu
                          size_t resultCount) {
   static __thread DLManagedTensor view;
   CHECK(inputCount == 1 && resultCount == 1 && !strcmp(elements[0], "f32"));
-  if (user && !pitonReadVariable(module, "w"))
+  if (user && !pitonReadVariable(module, "w", NULL))
     return pitonDiagnostics();
   sched_yield();
   view.dl_tensor = inputs[0]->dl_tensor;
@@ -23,18 +23,18 @@ static void variablesAreListed(void) {
   CHECK(pitonVariableCount(module) == 1 && pitonFunctionCount(module) == 1);
   CHECK(!strcmp(pitonVariableName(module, 0), "w") && !pitonVariableName(module, 1));
   CHECK(!strcmp(pitonVariableElement(module, 0), "f32") && !pitonVariableElement(module, 1));
-  CHECK(!pitonReadVariable(module, "v") && said("no variable '@v'"));
+  CHECK(!pitonReadVariable(module, "v", NULL) && said("no variable '@v'"));
 }
 
 static void readsAndWritesAreCopies(void) {
   float data[] = {10, 20, 30};
   DLManagedTensor pair = FLOATS(data, 2), triple = FLOATS(data, 3);
-  DLManagedTensor *first = pitonReadVariable(module, "w");
-  CHECK(pitonWriteVariable(module, "w", &pair) == PitonSucceeded);
+  DLManagedTensor *first = pitonReadVariable(module, "w", NULL);
+  CHECK(pitonWriteVariable(module, "w", &pair, NULL) == PitonSucceeded);
   data[0] = 5;
   CHECK(HOLDS(call(module, "add", &pair, NULL), 15, 40) && HOLDS(first, 1, 2));
-  CHECK(pitonWriteVariable(module, "w", &triple) == PitonFailed && said("3xf32"));
-  CHECK(HOLDS(pitonReadVariable(module, "w"), 15, 40));
+  CHECK(pitonWriteVariable(module, "w", &triple, NULL) == PitonFailed && said("3xf32"));
+  CHECK(HOLDS(pitonReadVariable(module, "w", NULL), 15, 40));
 }
 
 static void *addOften(void *unused) {
@@ -53,14 +53,14 @@ static void threadsLoseNoUpdate(void) {
     CHECK(!pthread_create(&threads[at], NULL, addOften, NULL));
   for (int at = 0; at < 4; ++at)
     pthread_join(threads[at], NULL);
-  CHECK(HOLDS(pitonReadVariable(module, "w"), 15 + 400, 40 + 800));
+  CHECK(HOLDS(pitonReadVariable(module, "w", NULL), 15 + 400, 40 + 800));
 }
 
 static void comingBackIsAnErrorAndNoDeadlock(void) {
   DLManagedTensor step = FLOATS(((float[]){1, 2}), 2);
   pitonRegisterCallback(module, "pause", yield, module);
   CHECK(!call(module, "add", &step, NULL) && said("cannot call its own module"));
-  CHECK(HOLDS(pitonReadVariable(module, "w"), 415, 840));
+  CHECK(HOLDS(pitonReadVariable(module, "w", NULL), 415, 840));
 }
 
 int main(int argc, char **argv) {

@@ -92,6 +92,18 @@ static void aStringOfAResultMayBePassedBack(void) {
   CHECK(!ops_same(context, &kept, 1, &expected, 1, &same, &size) && same[0]);
 }
 
+static void aStringThatAVariableGaveUpMayBePassedBack(void) {
+  const ops_string second = {"second", 6}, third = {"third", 5}, *name = &second;
+  const ops_string *const *old;
+  CHECK(!ops_rename(context, &name, &old));
+  name = &third;
+  CHECK(!ops_rename(context, &name, &old));
+  name = old[0];
+  CHECK(!ops_rename(context, &name, &old));
+  CHECK(!ops_rename(context, old, &old) && old[0]->size == 6);
+  CHECK(memcmp(old[0]->bytes, "second", 6) == 0);
+}
+
 static void callbacksAreRefused(void) {
   const float x = 1, *y;
   CHECK(failedWith(ops_ask(context, &x, &y), "only the C API and the Python package"));
@@ -152,6 +164,7 @@ int main(void) {
   aResultMayBePassedBack();
   partOfAResultMayBePassedBack();
   aStringOfAResultMayBePassedBack();
+  aStringThatAVariableGaveUpMayBePassedBack();
   callbacksAreRefused();
   eachContextKeepsItsVariables();
   faultsNameTheirLineAndPass();

@@ -44,6 +44,14 @@ func.func @deposit(%x: tensor<i64>) -> tensor<i64> {
   return %total : tensor<i64>
 }
 
+nd.variable @name = dense<["first"]> : tensor<1x!nd.string>
+!word = tensor<1x!nd.string>
+func.func @rename(%new: !word) -> !word {
+  %old = nd.read {variable = @name} : () -> !word
+  nd.assign %new {variable = @name} : (!word) -> ()
+  return %old : !word
+}
+
 // Each block writes its number, and after all have, block 0 adds them up.
 func.func @roll_call(%seats: memref<?xi64> {piton.out}) {
   %c0 = arith.constant 0 : index
