@@ -145,10 +145,16 @@ func.func @reductions(%f: !f, %v: !v, %m: !m, %mask: !mask, %image: !image, %pla
   %clip_by_global_norm:3 = nd.clip_by_global_norm %v, %m, %f : (!v, !m, !f) -> (!v, !m, !f)
   %matmul = nd.matmul %m, %m {transpose_b = true} : (!m, !m) -> !m
   %tensordot = nd.tensordot %m, %v {axes = 1} : (!m, !v) -> !v
+  %transposed = nd.matmul %m, %m {adjoint_b = true, transpose_a = true} : (!m, !m) -> !m
+  %adjoint = nd.matmul %m, %m {adjoint_a = true} : (!m, !m) -> !m
+  %paired = nd.tensordot %m, %v {a_axes = array<i64: 0>, b_axes = array<i64: 0>} : (!m, !v) -> !v
   %einsum = nd.einsum %m, %v {equation = "...i,i->..."} : (!m, !v) -> !v
   %eig:2 = nd.eig %m : (!m) -> (!z, tensor<4x4xcomplex<f32>>)
   %eigvals = nd.eigvals %m : (!m) -> !z
   %max_pool2d:2 = nd.max_pool2d %image {ceil_mode = true, kernel_size = array<i64: 1>}
+      : (!image) -> (!image, !places)
+  %strided:2 = nd.max_pool2d %image
+      {kernel_size = array<i64: 1>, padding = array<i64: 0>, stride = array<i64: 1>}
       : (!image) -> (!image, !places)
   %max_unpool2d = nd.max_unpool2d %image, %places {kernel_size = array<i64: 1, 1>}
       : (!image, !places) -> !image
@@ -162,6 +168,8 @@ func.func @host(%f: !f, %v: !v, %i: !i, %b: !b) {
   nd.assert_greater %v, %f : (!v, !f) -> ()
   nd.assert_rank %v {rank = 1} : (!v) -> ()
   %as_string = nd.as_string %v {fill = "0", width = 8} : (!v) -> tensor<4x!nd.string>
+  %scientific = nd.as_string %v {precision = 2, scientific = true} : (!v) -> tensor<4x!nd.string>
+  %shortest = nd.as_string %v {shortest = true} : (!v) -> tensor<4x!nd.string>
   nd.print %v, %i {summarize = -1} : (!v, !i) -> ()
   %timestamp = nd.timestamp : () -> tensor<f64>
   %py_function:2 = nd.py_function %v {callback = "first"} : (!v) -> (!list, !i)
@@ -243,8 +251,11 @@ func.func @gradients(%v: !v) {
     nd.watch %v {variables = [@w]} : (!v) -> ()
     %stop_gradient = nd.stop_gradient %v : (!v) -> !v
     nd.yield %v : !v
-  }) {persistent = true} : () -> (!nd.tape, !v)
+  }) {persistent = true, watch_accessed_variables = false} : () -> (!nd.tape, !v)
   %gradient = nd.gradient %tape, %y, %v {unconnected_gradients = "zero"} : (!nd.tape, !v, !v) -> !v
+  %weighted = nd.gradient %tape, %y, %v
+      {all_variables = "watched", output_gradient = true, unconnected_gradients = "zero"}
+      : (!nd.tape, !v, !v) -> !v
   %watched_variables = nd.watched_variables %tape : (!nd.tape) -> tensor<1x!nd.string>
   return
 }
