@@ -45,7 +45,9 @@ def table(rows: Rows) -> Iterator[str]:
 def describe_cores() -> str:
     info = Path("/proc/cpuinfo").read_text()
     model = [*re.findall(r"model name\s*: (.*)", info), platform.machine()][0]
-    return f"{len(os.sched_getaffinity(0))} cores of {model}"
+    # A virtual machine's name for its CPU may leave out the generation.
+    family = "".join(f" (family {one})" for one in re.findall(r"cpu family\s*: (.*)", info)[:1])
+    return f"{len(os.sched_getaffinity(0))} cores of {model}{family}"
 
 
 def _cells(row: list[str]) -> str:

@@ -1,6 +1,6 @@
 // Scores sentences of differing lengths: each by the mean weight of its words.
 //
-// By hand: (0.5 + 2 - 1) / 3 = 0.5, 4 / 1 = 4, and (2 + 4) / 2 = 3.
+// The means are (0.5 + 2 - 1) / 3 = 0.5, 4 / 1 = 4, and (2 + 4) / 2 = 3.
 // RUN: piton-run %s --input=6xi32=0,2,1,3,2,3 --input=3xi64=3,1,2 --input=4xf32=0.5,-1,2,4 \
 // RUN:   --expect=3xf32=0.5,4,3 --expect=3x3xi32=0,2,1,3,-1,-1,2,3,-1
 

@@ -34,6 +34,11 @@ nd.core.NAME ["kind"] inputs NUMBERS [sizes(values)] : (types) -> types
 
 """
 
+PASSES_INTRODUCTION = """Each is a flag of `piton-opt`, and its options follow an equals sign, as in
+`--piton-fuse-lanes=remarks`.
+
+"""
+
 
 def with_core_ops_apart(text: str) -> str:
     """Move the compiler's own ops out from among those that users write."""
@@ -62,6 +67,11 @@ def readable_type(match: re.Match[str]) -> str:
 def readable_syntax(match: re.Match[str]) -> str:
     """Spell an assembly format as an op is written."""
     syntax = re.sub(r"`` custom<Clauses>\(.*?type\(\$numbers\)\)", "CLAUSES", match[1])
+    # A flag has no value, and these attributes are not operands.
+    syntax = re.sub(r"`(scratch|confined|one_repeat)` \$\1", r"\1", syntax)
+    syntax = re.sub(
+        r"\$(callee|texts|which|fault|message|hint|period)", lambda name: name[1].upper(), syntax
+    )
     syntax = re.sub(r"functional-type\(.*?\)", "(types) -> types", syntax)
     syntax = re.sub(r"qualified\((type\(\$\w+\))\)", r"\1", syntax).replace("attr-dict", "")
     syntax = re.sub(r"(?<!\w)\(((?:[^()]|\([^()]*\))*)\)\?", r"[\1]", syntax)
@@ -70,7 +80,7 @@ def readable_syntax(match: re.Match[str]) -> str:
 
 
 def table_as_line(match: re.Match[str]) -> str:
-    rows = re.findall(r"\| `(\w+)` \| (.*?) \|", match[2])
+    rows = re.findall(r"\| `(\w+)` \| (.*?) \|", match[2].replace("variadic of ", "each "))
     return (
         f"{match[1]}: {'; '.join(f'`%{name}`, {kind}' for name, kind in rows)}.\n" if rows else ""
     )
@@ -86,6 +96,8 @@ def main() -> None:
     text = re.sub(r"#### (Operands|Results):\n\n((?:\|.*\n)+)", table_as_line, text)
     text = with_core_ops_apart(text)
     text = re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text.replace("```mlir", "```text")))
+    if title == "Passes":
+        text = PASSES_INTRODUCTION + text
     page = f"# {title}\n\n<!-- `make docs` generates this page. -->\n\n{unindented(text).strip()}\n"
     sys.stdout.buffer.write(page.encode())
 

@@ -1,4 +1,4 @@
-"""Time Piton's kernels against loops fused by hand in C, and print Markdown tables."""
+"""Time Piton's kernels against fused, vectorized loops in C, and print Markdown tables."""
 
 import argparse
 import os

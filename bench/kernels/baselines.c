@@ -1,4 +1,4 @@
-// This folder's kernels, fused and vectorized by hand, and a timer that works like --bench.
+// This folder's kernels, each as one loop of explicit vectors, and a timer that works like --bench.
 // Each takes its kernel's arrays in order, and the length of the output.
 
 #include "simd.h"

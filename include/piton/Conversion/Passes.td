@@ -62,7 +62,7 @@ def ConvertPitonToLLVMPass : Pass<"convert-piton-to-llvm", "::mlir::ModuleOp"> {
   let description = [{
     Every function gains the block's state as its first argument. A guard becomes a branch to a call
     of the runtime that does not return. Each public function whose arguments and results are
-    scalars or memrefs gets a wrapper, which records its signature.
+    scalars, memrefs or dense tensors gets a wrapper, which records its signature.
   }];
   let dependentDialects = [
     "::mlir::LLVM::LLVMDialect", "::mlir::cf::ControlFlowDialect", "::piton::PitonDialect"

@@ -24,7 +24,7 @@ class Lt_FormulaOp<string mnemonic, dag sources, list<string> forms, string elem
   let meaning = "\n    " # detail #
       !if(readsOld, " `d` is the lane's old value. The product is rounded before it is added.", "") #
       !if(widens, " `%dst` may also be f32 with f16 inputs, which are first converted.", "") #
-      !if(accumulates, " On f16, f32 and i32, `%b` may read what earlier repeats wrote if its "
+      !if(accumulates, " Except on i16, `%b` may read what earlier repeats wrote if its "
                        "repeat stride or that of `%dst` is 0, which folds rows into `%dst`.", "");
   let extraClassDefinition = [{
     Expr $cppClass::compute(const Lane &lane) {
@@ -63,7 +63,7 @@ def Lt_SubOp : Lt_Binary<"sub", FI, "a - b">;
 def Lt_MulOp : Lt_Binary<"mul", FI, "a * b">;
 def Lt_MaxOp : Lt_Binary<"max", FI, "max(a, b)">;
 def Lt_MinOp : Lt_Binary<"min", FI, "min(a, b)">;
-let detail = "The sum rounds or wraps first.", roundsOnce = 1 in {
+let detail = "It rounds or wraps before it takes the maximum.", roundsOnce = 1 in {
 def Lt_AddReluOp : Lt_Binary<"add_relu", F # " i16", "max(a + b, 0)">;
 def Lt_SubReluOp : Lt_Binary<"sub_relu", F # " i16", "max(a - b, 0)">;
 }
@@ -105,7 +105,8 @@ def Lt_ShiftRightOp : Lt_WithScalar<"shift_right", IU, "shiftRight(a, s)"> {
 }
 
 def Lt_CreateVecIndexOp : Lt_Fill<"create_vec_index", FI, "addIndex(s, j)"> {
-  let detail = "That is `s + j` for lane number `j`. Floats add in f32, and round once.";
+  let summary = "Sets each active lane to `s + j`, where `j` is its number";
+  let detail = "Floats add in f32, and round once.";
 }
 
 let detail = Approximate in {

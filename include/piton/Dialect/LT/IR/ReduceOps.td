@@ -8,15 +8,19 @@ defvar TreeSum = [{
     as +0, and a finite f16 sum that overflows gives ±65504.
 }];
 defvar Extremum = [{
-    NaN wins, and -0 is less than +0. An index is that of the first active lane that is NaN or,
-    failing that, equal to the result; it is stored as an unsigned integer's low bits.
+    NaN wins, and -0 is less than +0.
+}];
+defvar IndexOfPick = [{
+    An index is that of the first active lane that is NaN or, failing that, equal to the result; it
+    is stored as an unsigned integer's low bits.
 }];
 
 class Lt_ReductionOp<string mnemonic, dag work, list<string> forms, string span, string combiner>
     : Lt_Op<mnemonic, !con((ins Lt_Tensor:$dst, Lt_Tensor:$src), work), forms, F,
             [Lt_ReductionOpInterface]> {
   string layout = "";
-  let meaning = layout # !if(!eq(combiner, "Sum"), TreeSum, Extremum);
+  let meaning = layout # !if(!eq(combiner, "Sum"), TreeSum,
+                             Extremum # !if(!eq(span, "DataBlock"), "", IndexOfPick));
   let declarations = "Reduction getReduction() { return {Reduction::" # span #
                      ", Reduction::" # combiner # "}; }";
   let extraClassDefinition = [{
@@ -64,7 +68,7 @@ def Lt_BlockReduceMinOp : Lt_BlockReductionOp<"block_reduce_min", "Min"> {
   let summary = "Finds the least lane of each data block";
 }
 def Lt_PairReduceSumOp
-    : Lt_PartialReductionOp<"pair_reduce_sum", "Pair", "Sum", 
+    : Lt_PartialReductionOp<"pair_reduce_sum", "Pair", "Sum",
                             "A slot is 128 bytes of sums, aligned to a data block."> {
   let summary = "Sums each pair of neighbouring lanes";
 }

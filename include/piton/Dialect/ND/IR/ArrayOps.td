@@ -104,7 +104,7 @@ defvar sortAttributes = "axis: int = -1, direction: ASCENDING|DESCENDING = ASCEN
 def Nd_UniqueOp : Nd_Op<"unique", "x: F I B S vector", "", "Gives the distinct values, and x as ix into them",
     "They stand in the order in which they first appear. Each NaN is distinct. It has no gradient.">;
 def Nd_SortOp : Nd_Op<"sort", "x: F I rank>=1", sortAttributes, "Sorts along an axis",
-    "NaN is the greatest.">;
+    "NaN is the greatest. Of the zeros, which tie, -0 counts as the lesser.">;
 def Nd_ArgsortOp : Nd_Op<"argsort", "x: F I rank>=1", sortAttributes,
     "Gives the ix order that sorts along an axis",
     "Ties keep their order in both directions. NaN is the greatest, and -0 ties with 0.">;

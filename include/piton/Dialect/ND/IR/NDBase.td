@@ -21,6 +21,8 @@ def Nd_Dialect : Dialect {
       result has it too, unless the entry says otherwise.
     - A `scalar` has rank 0, a `vector` rank 1, and a `matrix` rank 2. A `shape` is an `ix` vector
       of static length.
+    - An operand is a dense tensor unless it is marked `ragged`, `sparse` or `tape`. One marked
+      `sparse tensor` may be sparse or dense, and one marked `any` may be of any of these kinds.
     - Attributes are spelled `axis = -1` (`int`), `array<i64: 0, 2>` (`ints`), `true` (`bool`),
       `0.1 : f32` (`f32`), `"text"` (`str`, or one of the choices `a|b`), `@name` (`sym`) and
       `[@a, @b]` (`syms`). A negative axis counts from the end.
