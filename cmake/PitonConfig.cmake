@@ -10,19 +10,25 @@ include(${CMAKE_CURRENT_LIST_DIR}/PitonTargets.cmake)
 
 # piton_add_library(NAME [STATIC|SHARED] files.mlir... [OPTIONS flags...])
 #
-# Compiles each STEM.mlir ahead of time, with the header STEM.h, which those who link NAME can
+# Compiles each STEM.mlir ahead of time, with the header "STEM.h", which those who link NAME can
 # include. The flags go to piton-compile, such as --cpu=x86-64-v3.
 function(piton_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "STATIC;SHARED" "" "SOURCES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "STATIC;SHARED" "" "OPTIONS")
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.piton)
   set(outputs "")
   file(MAKE_DIRECTORY ${folder})
-  foreach(source IN LISTS ARG_UNPARSED_ARGUMENTS ARG_SOURCES)
-    cmake_path(ABSOLUTE_PATH source)
+  foreach(source IN LISTS ARG_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source STEM LAST_ONLY stem)
     if("${folder}/${stem}.o" IN_LIST outputs)
       message(FATAL_ERROR "piton_add_library(${name}) has two files called ${stem}; rename one")
     endif()
+    get_property(namesake GLOBAL PROPERTY piton_source_of_${stem})
+    if(namesake AND NOT namesake STREQUAL source AND NOT ARG_OPTIONS MATCHES "-prefix")
+      message(WARNING "${source} and ${namesake} give the same C names, so a program that links both "
+                      "gets only one of them; rename one, or add OPTIONS --prefix=NAME")
+    endif()
+    set_property(GLOBAL PROPERTY piton_source_of_${stem} ${source})
     add_custom_command(OUTPUT ${folder}/${stem}.o ${folder}/${stem}.h
       COMMAND Piton::piton-compile ${source} --emit=obj -o ${folder}/${stem}.o
               --header ${folder}/${stem}.h ${ARG_OPTIONS}
@@ -44,6 +50,7 @@ function(piton_add_library name)
   else()
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
   endif()
-  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${folder}>)
+  # With -I, the header of math.mlir would hide <math.h>.
+  target_compile_options(${name} INTERFACE $<BUILD_INTERFACE:-iquote${folder}>)
   target_link_libraries(${name} PRIVATE Piton::Runtime stdc++ m)
 endfunction()

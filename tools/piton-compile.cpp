@@ -94,8 +94,10 @@ llvm::Error writeOutputs(const Flags &flags, ModuleOp module, LlvmProgram &progr
                          const char *tool) {
   Library library(flags.prefix.empty() ? path::stem(flags.file) : StringRef(flags.prefix),
                   findEntryPoints(module));
-  if (flags.emit >= Emit::Object || !flags.header.empty())
+  if (flags.emit >= Emit::Object || !flags.header.empty()) {
+    library.warnOfNumberedNames();
     library.addExports(program.getModule());
+  }
   std::string code;
   if (flags.emit == Emit::Llvm)
     llvm::raw_string_ostream(code) << program.getModule();

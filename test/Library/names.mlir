@@ -2,7 +2,9 @@
 //
 // UNSUPPORTED: sanitizers
 // RUN: rm -rf %t && mkdir -p '%t/x*' && cd %t && cp %s 'x*/2 "a"--b.mlir'
-// RUN: piton-compile 'x*/2 "a"--b.mlir' --emit=shared -o 'lib, names.so' --header names.h
+// RUN: piton-compile 'x*/2 "a"--b.mlir' --emit=shared -o 'lib, names.so' --header names.h \
+// RUN:   2>&1 | FileCheck %s --check-prefix=NUMBERED
+// NUMBERED: warning: '@create' is 'lib_2_a_b_create_2' in C, since its plain name is taken
 // RUN: %cxx %strict -fsyntax-only -I. -x c++ %S/Inputs/names.c
 // RUN: %cc -std=c99 %strict -I. %S/Inputs/names.c 'lib, names.so' -Wl,-rpath,%t -o names
 // RUN: ./names
@@ -13,7 +15,12 @@
 //
 // Nor the C library's, such as pthread_create.
 // RUN: piton-compile %s --prefix=pthread --header - -o /dev/null | FileCheck %s --check-prefix=LIBC
-// LIBC: *lib_pthread_create(void);
+// RUN: piton-compile %s --prefix=timer --header - -o /dev/null | FileCheck %s --check-prefix=LIBC
+// LIBC: *lib_{{pthread|timer}}_create(void);
+//
+// A longer one is free again.
+// RUN: piton-compile %s --prefix=quick_sort --header - -o /dev/null | FileCheck %s --check-prefix=FREE
+// FREE: *quick_sort_create(void);
 //
 // A prefix and a name do not join into a keyword.
 // RUN: piton-compile %s --prefix=dynamic --header dynamic.h -o /dev/null

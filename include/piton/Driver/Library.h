@@ -11,6 +11,7 @@ class Library {
 public:
   /// Every name that it exports starts with `prefix`, which is made safe for C, and an underscore.
   Library(StringRef prefix, ArrayRef<EntryPoint> entries);
+  void warnOfNumberedNames() const;
 
   /// Adds the functions that the header declares, and hides all others.
   void addExports(llvm::Module &module) const;
@@ -31,6 +32,7 @@ private:
   struct Function {
     EntryPoint entry;
     std::string name;
+    bool isNumbered = false;
   };
 
   void printFunction(const Function &function, raw_ostream &out) const;

@@ -16,8 +16,8 @@ static constexpr StringLiteral kHeaderStart =
  * bits in a uint16_t, and a complex number is its real part and then its imaginary part.
  *
  * A function gives 0, or after a fault 1; $_error then says what went wrong, and where.
- * An array that it returns belongs to the context. It lasts until the context's next call, to which
- * it may be passed.
+ * An array that it returns may be one of its arguments. Any other belongs to the context, and lasts
+ * until the context's next call, to which it may be passed.
  */
 #ifndef $_H
 #define $_H
@@ -30,7 +30,7 @@ extern "C" {
 #endif
 
 /* Threads, memory and the program's variables. A context serves one thread at a time, and keeps
- * working after a fault or a fork. */
+ * working after a fault or a fork. All contexts share a memref.global. */
 typedef struct $_context $_context;
 
 /* A tensor of strings holds pointers to these. A null pointer is an empty string. */

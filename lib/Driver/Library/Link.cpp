@@ -7,6 +7,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 
 using namespace piton;
 
@@ -19,6 +20,7 @@ struct Scratch {
     std::error_code problem = llvm::sys::fs::createTemporaryFile("piton", suffix, descriptor, path);
     if (!problem) {
       remover.setFile(path);
+      llvm::sys::RemoveFileOnSignal(path);
       llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
       out << contents;
       out.close();

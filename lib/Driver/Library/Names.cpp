@@ -2,6 +2,7 @@
 
 #include "piton/Driver/Library.h"
 
+#include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -30,9 +31,12 @@ static bool isReserved(StringRef name) {
 
 /// Whether a prefix would give names that the runtime or the C library has.
 static bool isTaken(StringRef prefix) {
-  return llvm::is_contained(
-      {"piton", "pthread", "posix", "sched", "aligned", "clock", "at", "quick"},
-      prefix.split('_').first);
+  return llvm::is_contained({"piton", "pthread", "posix"}, prefix.split('_').first) ||
+         llvm::is_contained({"aio",   "aligned", "at",      "at_quick", "clock", "cnd",
+                             "epoll", "eventfd", "inotify", "malloc",   "memfd", "mq",
+                             "mtx",   "quick",   "sched",   "sem",      "shm",   "thrd",
+                             "timer", "timerfd", "tss"},
+                            prefix);
 }
 
 Library::Library(StringRef wanted, ArrayRef<EntryPoint> entries) : prefix(identifier(wanted)) {
@@ -53,6 +57,15 @@ Library::Library(StringRef wanted, ArrayRef<EntryPoint> entries) : prefix(identi
     for (int copy = 1; function.name.empty(); ++copy)
       if (std::string name = copy == 1 ? base : base + "_" + std::to_string(copy); take(name))
         function.name = name;
+    function.isNumbered = function.name != base;
     function.name = prefix + "_" + function.name;
   }
+}
+
+void Library::warnOfNumberedNames() const {
+  for (const Function &function : functions)
+    if (function.isNumbered)
+      emitWarning(function.entry.location)
+          << "'@" << function.entry.name << "' is '" << function.name
+          << "' in C, since its plain name is taken; rename it, or the number may change";
 }
