@@ -46,8 +46,8 @@ void Block::run(int64_t number) {
 
 void Block::heedStopRequests() {
   static constexpr int kNever = 0;
-  registers[abi::StopRequest] =
-      reinterpret_cast<int64_t>(launch.options.stop ? launch.options.stop : &kNever);
+  registers[abi::StopRequest] = reinterpret_cast<int64_t>(
+      launch.options.stop && !launch.isUpdatingInPlace ? launch.options.stop : &kNever);
 }
 
 void Block::leaveIfFaulted() {

@@ -24,6 +24,19 @@ struct Block {
   void leaveIfFaulted();
   void flushOutput();
   void heedStopRequests();
+  /// Whether it has a fault, which a request to stop now becomes.
+  bool mustStop(Site site);
+
+  /// Gives what `work` does, or 0 and a fault if a standard container cannot grow.
+  template <typename Work>
+  int64_t unlessOutOfMemory(Site site, Work work) {
+    try {
+      return work();
+    } catch (const std::bad_alloc &) {
+      fault = {site, "limit", "ran out of memory"};
+      return 0;
+    }
+  }
 
   /// Compiled code finds these at the start.
   std::array<int64_t, abi::kRegisterNames.size()> registers = {};
@@ -59,12 +72,16 @@ struct Launch {
   std::vector<std::unique_ptr<Block>> blocks;
   /// Block 0's lasting memory, which results may point into.
   Arena results;
+  /// Earlier launches' memory, which this one's arguments point into.
+  std::vector<Arena> reusedResults;
   std::mutex globalMemory, faultMutex;
   std::optional<Report> fault;
   std::atomic<int64_t> nextBlock = 0;
 
   // For whole tensors.
   Heap heap;
+  /// A stop would then leave the variable half written, so it waits.
+  bool isUpdatingInPlace = false;
   /// The states on which threads run the ranges of a loop.
   std::vector<std::unique_ptr<Block>> helpers;
   std::vector<HostTensor> callbackResults;
@@ -72,6 +89,13 @@ struct Launch {
   std::unique_ptr<Launch> nested;
   bool isNested = false;
 };
+
+inline bool Block::mustStop(Site site) {
+  if (launch.options.stop && *launch.options.stop != 0 && !fault) [[unlikely]]
+    fault = {site, "interrupt",
+             site ? "was running when the host asked to stop" : "the host asked to stop"};
+  return fault.has_value();
+}
 
 template <typename Pointee = std::byte>
 Pointee *asPointer(int64_t argument) {
@@ -89,7 +113,8 @@ Pointee *asPointer(int64_t argument) {
   static int64_t name##Body(Block &block, Site site, const int64_t *arguments);                    \
   extern "C" int64_t piton_##name(void *state, abi::Site site, const int64_t *arguments) {         \
     Block &block = *static_cast<Block *>(state);                                                   \
-    int64_t result = name##Body(block, site, arguments);                                           \
+    int64_t result =                                                                               \
+        block.unlessOutOfMemory(site, [&] { return name##Body(block, site, arguments); });         \
     block.leaveIfFaulted();                                                                        \
     return result;                                                                                 \
   }                                                                                                \

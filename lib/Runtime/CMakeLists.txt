@@ -21,15 +21,17 @@ add_library(PitonRuntime STATIC
   Print.cpp
   Queue.cpp
   Symbols.cpp
-  Tensors/Host.cpp
+  Tensors/Callbacks.cpp
   Tensors/Indices.cpp
   Tensors/Lapack.cpp
   Tensors/Memory.cpp
   Tensors/Parallel.cpp
+  Tensors/Show.cpp
   Tensors/Sort.cpp
   Tensors/SortAvx2.cpp
   Tensors/SortAvx512.cpp
   Tensors/SortPortable.cpp
+  Tensors/Strings.cpp
   ThreadPool.cpp
   Watch/Buffers.cpp
   Watch/Definedness.cpp
@@ -41,6 +43,7 @@ add_library(PitonRuntime STATIC
   Watch/Record.cpp
   Watch/Watcher.cpp)
 target_include_directories(PitonRuntime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/../../include>)
-set_target_properties(PitonRuntime PROPERTIES CXX_STANDARD 20 POSITION_INDEPENDENT_CODE ON EXPORT_NAME Runtime)
-target_compile_options(PitonRuntime PRIVATE -fno-exceptions -ffunction-sections)
+set_target_properties(PitonRuntime PROPERTIES
+  CXX_STANDARD 20 CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON EXPORT_NAME Runtime)
+target_compile_options(PitonRuntime PRIVATE -ffunction-sections)
 target_link_libraries(PitonRuntime PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

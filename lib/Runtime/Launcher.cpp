@@ -49,7 +49,8 @@ static void runToTheEnd(Launch &launch, int threads) {
   startPhase(launch);
   forEachBlock(launch, threads, [&](int thread, int64_t number) {
     Block &block = *launch.blocks[thread];
-    block.run(number);
+    if (!block.mustStop({}))
+      block.run(number);
     // Later blocks will reuse this state.
     if (number == 0 && launch.options.blocks > 1)
       std::swap(block.lasting, launch.results);
@@ -137,6 +138,7 @@ static const Report *start(Launch &launch, abi::Entry entry, int64_t *slots,
   launch.entry = entry;
   launch.slots = slots;
   launch.options = options;
+  launch.isUpdatingInPlace = false;
   launch.heap.reset(options.reusedResults);
   if (launch.fault) [[unlikely]]
     launch.fault.reset();
@@ -152,7 +154,21 @@ static const Report *start(Launch &launch, abi::Entry entry, int64_t *slots,
   return launch.fault ? &*launch.fault : nullptr;
 }
 
+/// Sets aside the memory of returned memrefs that the host passes again, and frees what it does
+/// not.
+static void keepReusedMemrefs(Launch &launch, std::span<const int64_t> addresses) {
+  auto isReused = [&](const Arena &arena) {
+    return std::ranges::any_of(addresses, [&](int64_t address) { return arena.owns(address); });
+  };
+  std::erase_if(launch.reusedResults, std::not_fn(isReused));
+  for (Arena *arena : {&launch.results, &launch.blocks.front()->lasting})
+    if (isReused(*arena))
+      launch.reusedResults.push_back(std::exchange(*arena, {}));
+}
+
 const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOptions &options) {
+  if (!options.reusedResults.empty() && !launch->blocks.empty())
+    keepReusedMemrefs(*launch, options.reusedResults);
   return start(*launch, entry, slots, options);
 }
 

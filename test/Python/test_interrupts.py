@@ -2,11 +2,16 @@
 # RUN: %pytest %s
 """Ctrl-C stops an endless loop, in Python and in piton-run."""
 
+import os
 import signal
 import subprocess
 import sys
+import threading
 
+import numpy as np
+import piton
 import pytest
+from programs import ENDLESS_UPDATES
 
 # Each says that it has started, so that the signal arrives during the call.
 ENDLESS = """
@@ -119,6 +124,37 @@ def test_python_raises_keyboard_interrupt_and_goes_on(program, entry):
 def test_a_wait_for_the_variables_is_interrupted(wait):
     outcome = interrupt(sys.executable, "-c", WAITING_SCRIPT, wait)
     assert outcome == (0, "interrupted, and then 42\n")
+
+
+def run_until_interrupted(function, *arguments):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
+        function(*arguments)
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_variable_is_never_left_half_updated(threads):
+    module = piton.compile(ENDLESS_UPDATES, threads=threads)
+    for _ in range(10):
+        run_until_interrupted(module.forever)
+        assert np.ptp(module.variables["w"]) == 0
+
+
+def test_an_op_of_the_runtime_is_interrupted():
+    # This takes 10^12 steps.
+    main = piton.compile("""
+    !words = !nd.sparse<?x?xi64>
+    func.func @main(%at: tensor<?x2xi64>, %x: tensor<?xi64>, %shape: tensor<2xi64>)
+        -> tensor<?xf32> {
+      %words = nd.sparse_from_parts %at, %x, %shape
+          : (tensor<?x2xi64>, tensor<?xi64>, tensor<2xi64>) -> !words
+      %d = nd.edit_distance %words, %words : (!words, !words) -> tensor<?xf32>
+      return %d : tensor<?xf32>
+    }""").main
+    x = np.arange(10**6)
+    run_until_interrupted(main, np.stack([0 * x, x], 1), x, [1, x.size])
 
 
 def test_piton_run_ends_and_leaves_its_output_file_whole(program, tmp_path):

@@ -8,6 +8,8 @@ For a longer run, set PITON_MODULES=1000 and give this file to `pytest -s`.
 
 import os
 import resource
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -53,3 +55,27 @@ def test_calls_that_succeed_and_fail():
             main(np.zeros(10_000, np.float32))
 
     assert_no_growth(work, 50, 500)
+
+
+def test_a_limit_on_memory_is_an_error_at_its_line_and_the_module_lives_on():
+    script = """
+import resource, numpy as np, piton
+def allow(megabytes):
+    used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20), -1))
+x = np.arange(10_000_000)
+allow(200)
+main = piton.compile('''func.func @main(%x: tensor<?xi64>) -> tensor<?xi64> {
+  %y, %at = nd.unique %x : (tensor<?xi64>) -> (tensor<?xi64>, tensor<?xi32>)
+  return %y : tensor<?xi64>
+}''', threads=1).main
+allow(300)
+try:
+    main(x)
+except piton.Error as error:
+    print(error)
+print(main([3, 3]))
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "<source>:2:13: error: 'nd.unique' op ran out of memory [limit fault]" in output
+    assert output.endswith("[3]\n")

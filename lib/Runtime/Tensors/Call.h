@@ -5,6 +5,9 @@
 
 namespace piton::runtime {
 
+/// An element of a tensor of strings.
+using Text = const abi::String *;
+
 /// The arguments of an `nd.core.compute` or an `nd.core.call`.
 class Call {
 public:
@@ -21,6 +24,19 @@ public:
   }
   const int64_t *numbers() const { return first + inputs + results; }
   int64_t number(int64_t position) const { return numbers()[position]; }
+
+  /// The `count` tensors that follow the call's own texts and numbers. Those past its inputs have
+  /// no data.
+  std::vector<HostTensor> describe(Site site, size_t ownTexts, int64_t ownNumbers,
+                                   int64_t count) const {
+    std::vector<HostTensor> tensors;
+    const int64_t *next = numbers() + ownNumbers;
+    for (int64_t position = 0; position < count; ++position, next += 1 + *next)
+      tensors.push_back({std::string(site.text(ownTexts + position)),
+                         {next + 1, next + 1 + *next},
+                         position < inputs ? input(position) : nullptr});
+    return tensors;
+  }
 
   const int64_t inputs, results;
 

@@ -29,7 +29,7 @@ PITON_DEFINE(unique) {
   Call call(arguments);
   std::unordered_map<int64_t, int64_t> numbers;
   int64_t distinct = 0;
-  for (int64_t position = 0; position < call.number(0); ++position) {
+  for (int64_t position = 0; position < call.number(0) && !block.mustStop(site); ++position) {
     int64_t key = call.input<int64_t>(0)[position];
     auto real = std::bit_cast<double>(call.number(1) != 0 ? key : 1);
     int64_t number = std::isnan(real)
@@ -51,10 +51,13 @@ PITON_DEFINE(repeat_indices) {
   return 0;
 }
 
-static int64_t levenshtein(std::span<const int64_t> a, std::span<const int64_t> b) {
+static int64_t levenshtein(Block &block, Site site, std::span<const int64_t> a,
+                           std::span<const int64_t> b) {
   std::vector<int64_t> costs(b.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);
   for (int64_t letter : a) {
+    if (block.mustStop(site))
+      break;
     int64_t diagonal = costs[0]++;
     for (size_t end = 1; end <= b.size(); ++end)
       diagonal = std::exchange(costs[end], std::min({costs[end] + 1, costs[end - 1] + 1,
@@ -76,7 +79,7 @@ PITON_DEFINE(edit_distance) {
   };
   for (int64_t sequence = 0; sequence < call.number(2); ++sequence) {
     std::span truth = take(1, sequence);
-    auto distance = static_cast<float>(levenshtein(take(0, sequence), truth));
+    auto distance = static_cast<float>(levenshtein(block, site, take(0, sequence), truth));
     call.result<float>(0)[sequence] = call.number(3) != 0 && distance != 0
                                           ? distance / static_cast<float>(truth.size())
                                           : distance;

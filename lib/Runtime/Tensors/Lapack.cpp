@@ -84,8 +84,9 @@ static void realEigen(Block &block, Site site, const double *matrix, int order, 
 PITON_DEFINE(eig) {
   Call call(arguments);
   int64_t order = call.number(1), area = order * order;
-  for (int64_t matrix = 0;
-       matrix < call.number(0) && order > 0 && fitsLapack(block, site, order, order); ++matrix) {
+  for (int64_t matrix = 0; matrix < call.number(0) && order > 0 && !block.mustStop(site) &&
+                           fitsLapack(block, site, order, order);
+       ++matrix) {
     std::vector<Complex> vectors(call.results == 2 ? area : 0);
     Complex *values = call.result<Complex>(0) + matrix * order;
     if (call.number(2) != 0)
@@ -103,8 +104,8 @@ PITON_DEFINE(eig) {
 /// Numbers: the matrices, their rows and their columns. A transpose has the same singular values.
 PITON_DEFINE(largest_singular_value) {
   Call call(arguments);
-  for (int64_t matrix = 0;
-       matrix < call.number(0) && fitsLapack(block, site, call.number(1), call.number(2));
+  for (int64_t matrix = 0; matrix < call.number(0) && !block.mustStop(site) &&
+                           fitsLapack(block, site, call.number(1), call.number(2));
        ++matrix) {
     auto rows = static_cast<int>(call.number(1)), columns = static_cast<int>(call.number(2));
     int size = 64 * (rows + columns), one = 1;

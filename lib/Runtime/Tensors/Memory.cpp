@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <exception>
 
 namespace piton::runtime {
 
@@ -20,6 +21,8 @@ Heap *heapOf(Block &block, Site site) {
 }
 
 std::byte *newTensor(Block &block, Site site, int64_t bytes, int held) {
+  // A thread's first exception allocates its own bookkeeping, and aborts if memory has run out.
+  [[maybe_unused]] volatile int primed = std::uncaught_exceptions();
   Heap *heap = heapOf(block, site);
   std::byte *buffer = heap ? heap->allocate(bytes, held) : nullptr;
   if (heap && !buffer)
@@ -95,6 +98,11 @@ PITON_DEFINE(read_variable) {
   return asResult(heap->variables[arguments[0]].contents);
 }
 
+static void setUpdatingInPlace(Block &block, bool isUpdating) {
+  block.launch.isUpdatingInPlace = isUpdating;
+  block.heedStopRequests();
+}
+
 /// Further arguments: the bytes, a count, and that many references that the update ends. Gives the
 /// variable's own memory if nothing else sees it.
 PITON_DEFINE(variable_for_update) {
@@ -104,6 +112,7 @@ PITON_DEFINE(variable_for_update) {
   if (heap.references(contents) !=
       1 + std::ranges::count(std::span(arguments + 3, arguments[2]), asResult(contents)))
     return asResult(newTensor(block, site, arguments[1]));
+  setUpdatingInPlace(block, true);
   heap.retain(contents);
   return asResult(contents);
 }
@@ -112,6 +121,8 @@ PITON_DEFINE(variable_for_update) {
 PITON_DEFINE(assign_variable) {
   Heap *heap = heapOf(block, site);
   std::byte *contents = asPointer(arguments[1]);
+  if (heap)
+    setUpdatingInPlace(block, false);
   if (heap && heap->references(contents) == 0)
     contents = copyOf(block, site, contents, arguments[2]);
   if (block.fault)

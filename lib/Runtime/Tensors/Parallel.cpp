@@ -19,7 +19,7 @@ static int threadsFor(const Launch &launch, int64_t count, int64_t work) {
 
 static void runRange(Block &helper, const RangeBody &body, int64_t begin, int64_t end) {
   if (_setjmp(helper.exit) == 0)
-    body(helper, begin, end);
+    helper.unlessOutOfMemory({}, [&] { return body(helper, begin, end), 0; });
 }
 
 /// Each thread starts on the same part in every loop, whose data its cache may still hold, and then

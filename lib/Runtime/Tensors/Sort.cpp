@@ -64,7 +64,7 @@ template <typename Key>
 class RowSorter {
 public:
   RowSorter(Block &block, Site site, const Call &call)
-      : block(block), call(call), rows(call.number(0)), length(call.number(1)),
+      : block(block), site(site), call(call), rows(call.number(0)), length(call.number(1)),
         wanted(call.number(2)), order{site.text(0).starts_with('f'), call.number(3) != 0},
         sorter(sorterFor<Key>(call.number(4))), wideSorter(sorterFor<int64_t>(call.number(4))) {}
 
@@ -78,7 +78,7 @@ public:
     });
   }
 
-  void argsort(Site site) {
+  void argsort() {
     forEachRow([&](Block &helper, int64_t row) {
       // Ranks, and then places if the result has no room for all.
       int64_t rankBytes = (length * sizeof(Key) + 7) & -8,
@@ -103,7 +103,7 @@ private:
   void forEachRow(Row row) {
     shareWork(block, wanted > 0 ? rows : 0, length + wanted * kWorkToSortOne,
               [&](Block &helper, int64_t begin, int64_t end) {
-                for (int64_t number = begin; number < end; ++number)
+                for (int64_t number = begin; number < end && !helper.mustStop(site); ++number)
                   row(helper, number);
               });
   }
@@ -134,6 +134,7 @@ private:
   }
 
   Block &block;
+  Site site;
   const Call &call;
   int64_t rows, length, wanted;
   Order order;
@@ -155,9 +156,9 @@ PITON_DEFINE(sort) {
 PITON_DEFINE(argsort) {
   Call call(arguments);
   if (site.text(0).ends_with("32"))
-    RowSorter<int32_t>(block, site, call).argsort(site);
+    RowSorter<int32_t>(block, site, call).argsort();
   else
-    RowSorter<int64_t>(block, site, call).argsort(site);
+    RowSorter<int64_t>(block, site, call).argsort();
   return 0;
 }
 

@@ -65,6 +65,15 @@ static void aResultMayBePassedBack(void) {
   }
 }
 
+static void aMemrefMayBePassedBack(void) {
+  const int32_t start[] = {0, 1}, *pair = start;
+  for (int turn = 1; turn <= 12; ++turn) {
+    ops_set_blocks(context, 1 + turn / 4 % 3);
+    CHECK(!ops_swapped(context, (int32_t *)pair, &pair));
+    CHECK(pair[0] == turn % 2 && pair[1] == 1 - turn % 2);
+  }
+}
+
 static void partOfAResultMayBePassedBack(void) {
   enum { kCount = 1000 };
   float start[kCount];
@@ -162,6 +171,7 @@ int main(void) {
   complexNumbersArePairs();
   stringsAreComparedByTheirBytes();
   aResultMayBePassedBack();
+  aMemrefMayBePassedBack();
   partOfAResultMayBePassedBack();
   aStringOfAResultMayBePassedBack();
   aStringThatAVariableGaveUpMayBePassedBack();

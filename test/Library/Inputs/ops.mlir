@@ -73,6 +73,17 @@ func.func @roll_call(%seats: memref<?xi64> {piton.out}) {
   return
 }
 
+func.func @swapped(%x: memref<2xi32>) -> memref<2xi32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %y = memref.alloc() : memref<2xi32>
+  %second = memref.load %x[%c1] : memref<2xi32>
+  memref.store %second, %y[%c0] : memref<2xi32>
+  %first = memref.load %x[%c0] : memref<2xi32>
+  memref.store %first, %y[%c1] : memref<2xi32>
+  return %y : memref<2xi32>
+}
+
 func.func @ask(%x: tensor<f32>) -> tensor<f32> {
   %y = nd.py_function %x {callback = "host"} : (tensor<f32>) -> tensor<f32>
   return %y : tensor<f32>

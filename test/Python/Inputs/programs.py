@@ -44,6 +44,27 @@ func.func @main(%x: !t) -> !t {
 }
 """
 
+# A step updates the variable in place, and leaves all its elements equal.
+ENDLESS_UPDATES = """
+nd.variable @w = dense<0> : tensor<1000000xi32>
+func.func @step() {
+  %one = arith.constant dense<1> : tensor<i32>
+  %old = nd.read {variable = @w} : () -> tensor<1000000xi32>
+  %new = nd.add %old, %one : (tensor<1000000xi32>, tensor<i32>) -> tensor<1000000xi32>
+  nd.assign %new {variable = @w} : (tensor<1000000xi32>) -> ()
+  return
+}
+func.func @forever() {
+  %go = arith.constant true
+  scf.while : () -> () {
+    func.call @step() : () -> ()
+    scf.condition(%go)
+  } do {
+    scf.yield
+  }
+  return
+}
+"""
 COUNTER = """
 nd.variable @count = dense<0> : tensor<i64>
 func.func @add(%amount: tensor<i64>) -> tensor<i64> {
