@@ -9,8 +9,11 @@
  * deleter, before or after destroying the module.
  *
  * Any thread may call any function, on one module too. A module has one set of variables, so if it
- * has any, its calls take turns, and each sees all that the one before did. Other calls run at the
- * same time. A module keeps working in the child of a fork.
+ * has any, or a memref.global that it may write, its calls take turns, and each sees all that the
+ * one before did. Other calls run at the same time.
+ *
+ * A module keeps working in the child of a fork. A fork waits up to two seconds for calls that have
+ * their turn; if one is still running then, its module gives errors in the child.
  */
 #ifndef PITON_C_PITON_H
 #define PITON_C_PITON_H
@@ -85,7 +88,8 @@ PITON_API size_t pitonOutputCount(const PitonFunction *function);
 typedef struct PitonCallOptions {
   /* The blocks that a kernel runs on; by default 1. */
   int64_t blocks;
-  /* If a signal handler or another thread sets this to 1, the call soon fails. */
+  /* If a signal handler or another thread sets this to 1, the call soon fails. No variable is left
+   * half written. */
   const volatile int *stop;
 } PitonCallOptions;
 

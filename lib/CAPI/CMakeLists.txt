@@ -1,5 +1,6 @@
 # libPiton: the C API, which exports nothing else.
-piton_library(PitonCAPI SHARED SOURCES Call.cpp Compile.cpp Piton.cpp Tensors.cpp LINKS PitonDriver)
+piton_library(PitonCAPI SHARED
+  SOURCES Call.cpp Callbacks.cpp Compile.cpp Lease.cpp Piton.cpp Tensors.cpp LINKS PitonDriver)
 set_target_properties(PitonCAPI PROPERTIES OUTPUT_NAME Piton EXPORT_NAME Piton
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(PitonCAPI PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

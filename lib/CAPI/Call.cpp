@@ -1,127 +1,10 @@
-// Calls a compiled module: on which launcher, with which copies, and with its callbacks.
+// Calls a compiled module on the host's tensors, with the copies that takes.
 
+#include "Callbacks.h"
 #include "Module.h"
 #include "piton/Runtime/Watcher.h"
 
-#include "llvm/ADT/ScopeExit.h"
-
 using namespace piton;
-
-PitonModule::Locks &PitonModule::locks() {
-  Locks *current = currentLocks;
-  if (current->bornAtDepth != runtime::forkDepth())
-    if (auto fresh = std::make_unique<Locks>();
-        currentLocks.compare_exchange_strong(current, fresh.get()))
-      current = fresh.release();
-  return *current;
-}
-
-void PitonModule::setCallback(const std::string &name, Callback callback) {
-  std::scoped_lock lock(locks().state);
-  callbacks[name] = callback;
-}
-
-PitonModule::Callback PitonModule::callbackNamed(const std::string &name) {
-  std::scoped_lock lock(locks().state);
-  return callbacks[name];
-}
-
-/// A launcher for the length of one call.
-class PitonModule::Lease {
-public:
-  explicit Lease(PitonModule &module) : module(module) {}
-
-  ~Lease() {
-    std::scoped_lock lock(module.locks().state);
-    if (own)
-      module.idle.push_back(std::move(own));
-    else if (turn)
-      module.locks().holder = std::thread::id();
-  }
-
-  llvm::Error acquire(const volatile int *stop) {
-    Locks &locks = module.locks();
-    if (module.variables.empty()) {
-      std::scoped_lock lock(locks.state);
-      own =
-          module.idle.empty() ? std::make_unique<runtime::Launcher>() : module.idle.pop_back_val();
-      return llvm::Error::success();
-    }
-    if (locks.holder == std::this_thread::get_id())
-      return makeError("a callback cannot call its own module, since that has variables");
-    turn = std::unique_lock(locks.turn, std::try_to_lock);
-    while (!turn && !turn.try_lock_for(std::chrono::milliseconds(20)))
-      if (stop && *stop != 0)
-        return makeError("the host asked to stop while another call held the module's variables");
-    locks.holder = std::this_thread::get_id();
-    return llvm::Error::success();
-  }
-
-  runtime::Launcher &get() { return own ? *own : module.shared; }
-
-private:
-  PitonModule &module;
-  std::unique_ptr<runtime::Launcher> own;
-  std::unique_lock<std::timed_mutex> turn;
-};
-
-namespace {
-
-class HostCallbacks : public runtime::Callbacks {
-public:
-  HostCallbacks(PitonModule &module, const capi::TensorConverter &converter)
-      : module(module), converter(converter) {}
-
-  std::string call(std::string_view name, std::span<const runtime::HostTensor> inputs,
-                   std::span<const runtime::HostTensor> written,
-                   std::vector<runtime::HostTensor> &results) override {
-    PitonModule::Callback callback = module.callbackNamed(std::string(name));
-    if (!callback.function)
-      return "is not registered";
-    SmallVector<DLManagedTensor *> given, received(written.size());
-    llvm::scope_exit release([&] {
-      // A result may be an input, or another result.
-      DenseSet<DLManagedTensor *> seen;
-      for (DLManagedTensor *tensor : llvm::concat<DLManagedTensor *>(given, received))
-        if (tensor && seen.insert(tensor).second && tensor->deleter)
-          tensor->deleter(tensor);
-    });
-    for (const runtime::HostTensor &input : inputs) {
-      std::shared_ptr<std::byte> view(std::shared_ptr<void>(),
-                                      static_cast<std::byte *>(const_cast<void *>(input.data)));
-      given.push_back(converter.toTensor(
-          Array::adopt(converter.elementNamed(input.element), input.shape, view)));
-    }
-    auto elements = llvm::map_to_vector(
-        written, [](const runtime::HostTensor &one) { return one.element.c_str(); });
-    if (const char *problem = callback.function(callback.user, given.data(), given.size(),
-                                                received.data(), elements.data(), received.size()))
-      return std::string("failed: ") + problem;
-
-    kept.clear();
-    for (auto [position, tensor, wanted] : llvm::enumerate(received, written)) {
-      llvm::Expected<Array> array = converter.toArray(tensor);
-      if (array)
-        array = wanted.element == "bf16" && array->element.isF32()
-                    ? array->roundedToBf16()
-                    : Array::copyOf(array->element, array->shape, array->at(0));
-      if (!array)
-        return llvm::formatv("gave a result {0} that {1}", position,
-                             llvm::toString(array.takeError()));
-      const Array &result = kept.emplace_back(*array);
-      results.push_back(
-          {result.elementName(), {result.shape.begin(), result.shape.end()}, result.at(0)});
-    }
-    return "";
-  }
-
-private:
-  PitonModule &module;
-  const capi::TensorConverter &converter;
-  SmallVector<Array, 0> kept;
-};
-
-} // namespace
 
 static bool overlap(const Array &a, const Array &b) {
   return a.at(0) < b.at(b.size()) && b.at(0) < a.at(a.size());
@@ -148,7 +31,7 @@ std::string PitonModule::render(const runtime::Report &report, DiagnosticSeverit
                                 bool namesBlock) {
   if (!report.site)
     return "error: " + report.message + "\n";
-  std::scoped_lock lock(locks().state);
+  std::scoped_lock lock(launchers.mutex());
   emitReport(compilation.getContext(), report, severity, namesBlock);
   return std::exchange(rendered, "");
 }
@@ -167,7 +50,7 @@ llvm::Error PitonModule::run(const PitonFunction &function, ArrayRef<DLManagedTe
                        llvm::toString(array.takeError()));
     arrays.push_back(std::move(*array));
   }
-  Lease lease(*this);
+  capi::Lease lease(launchers);
   if (llvm::Error error = lease.acquire(options.stop))
     return error;
   if (llvm::Error error = copyWhatIsShared(entry, arrays))
@@ -176,7 +59,7 @@ llvm::Error PitonModule::run(const PitonFunction &function, ArrayRef<DLManagedTe
   if (!invocation)
     return invocation.takeError();
 
-  HostCallbacks host(*this, converter);
+  capi::HostCallbacks host(*this, lease);
   std::optional<runtime::Watcher> watcher;
   if (isWatched)
     invocation->nameArguments(watcher.emplace(true, nullptr));

@@ -2,10 +2,12 @@
 
 #include "Module.h"
 #include "piton/Dialect/ND/IR/ProgramOps.h"
+#include "piton/Dialect/Piton/IR/PitonOps.h"
 #include "piton/Driver/Source.h"
 
 #include "mlir/Support/DebugStringHelper.h"
-#include "llvm/Support/thread.h"
+
+#include <pthread.h>
 
 using namespace piton;
 
@@ -32,6 +34,15 @@ static std::string addAccessor(nd::VariableOp variable, bool writes, SymbolTable
   return symbols.insert(function).str();
 }
 
+static bool mayWriteGlobal(ModuleOp module, const SymbolTable &symbols) {
+  return module
+      .walk([&](memref::GetGlobalOp use) {
+        auto global = symbols.lookup<memref::GlobalOp>(use.getName());
+        return WalkResult(success((global && global.getConstant()) || !mayBeWritten(use)));
+      })
+      .wasInterrupted();
+}
+
 llvm::Error PitonModule::load(StringRef source, StringRef name) {
   auto reported = [] { return llvm::createStringError(""); };
   if (failed(compilation.parse(prepareSource(source, name, renderer))))
@@ -45,6 +56,7 @@ llvm::Error PitonModule::load(StringRef source, StringRef name) {
     added.read.entry.name = addAccessor(variable, false, symbols);
     added.write.entry.name = addAccessor(variable, true, symbols);
   }
+  launchers.hasState = !variables.empty() || mayWriteGlobal(module, symbols);
   std::unique_ptr<LlvmProgram> program = compilation.compile();
   if (!program)
     return reported();
@@ -72,14 +84,34 @@ llvm::Error PitonModule::load(StringRef source, StringRef name) {
   return llvm::Error::success();
 }
 
+/// MLIR recurses as deeply as a program nests, and the caller's stack may be small. Under a limit
+/// on address space, a smaller stack has to do.
+static void runOnLargeStack(function_ref<void()> work) {
+  auto start = [](void *given) -> void * {
+    (*static_cast<function_ref<void()> *>(given))();
+    return nullptr;
+  };
+  for (size_t mebibytes : {256, 16}) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, mebibytes << 20);
+    pthread_t thread;
+    int status = pthread_create(&thread, &attributes, start, &work);
+    pthread_attr_destroy(&attributes);
+    if (status == 0) {
+      pthread_join(thread, nullptr);
+      return;
+    }
+  }
+  work();
+}
+
 bool PitonModule::compile(StringRef source, StringRef name, std::string &messages) {
-  // MLIR recurses as deeply as a program nests, and the caller's stack may be small.
-  constexpr unsigned kStackBytes = 256 << 20;
   std::optional<std::string> problem;
-  llvm::thread(std::optional(kStackBytes), [&] {
+  runOnLargeStack([&] {
     if (llvm::Error error = load(source, name))
       problem = llvm::toString(std::move(error));
-  }).join();
+  });
   messages = std::exchange(rendered, "") +
              (problem.value_or("").empty() ? "" : "error: " + *problem + "\n");
   return !problem;

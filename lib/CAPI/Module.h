@@ -1,14 +1,13 @@
 // A compiled module, which several threads may call.
 #pragma once
 
+#include "Lease.h"
 #include "Tensors.h"
 #include "piton-c/Piton.h"
 #include "piton/Driver/Compilation.h"
 #include "piton/Driver/Invocation.h"
 
 #include <map>
-#include <mutex>
-#include <thread>
 
 struct PitonFunction {
   PitonModule *module;
@@ -31,7 +30,6 @@ struct PitonModule {
   };
 
   explicit PitonModule(const PitonOptions &options);
-  ~PitonModule() { delete currentLocks.load(); }
 
   /// These two give what they have to say to `messages`.
   bool compile(llvm::StringRef source, llvm::StringRef name, std::string &messages);
@@ -40,21 +38,12 @@ struct PitonModule {
 
   void setCallback(const std::string &name, Callback callback);
   Callback callbackNamed(const std::string &name);
+  const piton::capi::TensorConverter &getConverter() const { return converter; }
 
   std::vector<PitonFunction> functions;
   std::vector<Variable> variables;
 
 private:
-  class Lease;
-  struct Locks {
-    const unsigned bornAtDepth = piton::runtime::forkDepth();
-    std::mutex state;
-    std::timed_mutex turn;
-    /// The thread whose turn it is.
-    std::atomic<std::thread::id> holder;
-  };
-  /// The child of a fork makes them anew, since another thread may have held them.
-  Locks &locks();
   llvm::Error load(llvm::StringRef source, llvm::StringRef name);
   llvm::Error run(const PitonFunction &function, llvm::ArrayRef<DLManagedTensor *> inputs,
                   DLManagedTensor **outputs, const PitonCallOptions &options,
@@ -70,9 +59,6 @@ private:
   bool isWatched = false;
   std::optional<piton::LoadedCode> code;
 
-  std::atomic<Locks *> currentLocks = new Locks;
   std::map<std::string, Callback> callbacks;
-  /// The launcher that holds the variables; and without variables, those that are not in use.
-  piton::runtime::Launcher shared;
-  llvm::SmallVector<std::unique_ptr<piton::runtime::Launcher>> idle;
+  piton::capi::Launchers launchers;
 };

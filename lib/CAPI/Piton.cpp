@@ -30,6 +30,8 @@ const PitonFunction *pitonFunctionAt(const PitonModule *module, size_t position)
 }
 
 const PitonFunction *pitonFindFunction(const PitonModule *module, const char *name) {
+  if (!module || !name)
+    return nullptr;
   auto found = llvm::find_if(module->functions,
                              [&](const PitonFunction &one) { return one.entry.name == name; });
   return pitonFunctionAt(module, found - module->functions.begin());

@@ -102,9 +102,12 @@ void copyBack(const Array &array, const DLManagedTensor &tensor) {
 DLManagedTensor *TensorConverter::toTensor(const Array &array) const {
   struct Owner {
     Array array;
+    SmallVector<int64_t> strides;
     DLManagedTensor tensor;
   };
-  auto *owner = new Owner{array, {}};
+  auto *owner = new Owner{array, SmallVector<int64_t>(array.shape.size(), 1), {}};
+  for (size_t axis = array.shape.size(); axis-- > 1;)
+    owner->strides[axis - 1] = owner->strides[axis] * array.shape[axis];
   owner->tensor = {
       .data = array.at(0),
       .rank = static_cast<int32_t>(array.shape.size()),
@@ -112,6 +115,7 @@ DLManagedTensor *TensorConverter::toTensor(const Array &array) const {
           llvm::find_if(elements, [&](const Element &one) { return one.type == array.element; })
               ->code,
       .shape = owner->array.shape.data(),
+      .strides = owner->strides.data(),
       .owner = owner,
       .deleter = [](DLManagedTensor *self) { delete static_cast<Owner *>(self->owner); }};
   return &owner->tensor;

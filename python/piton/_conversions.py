@@ -166,8 +166,10 @@ def from_bfloat16(bits: NDArray[np.uint16]) -> NDArray[np.float32]:
     return wide.view(np.float32)
 
 
-def from_strings(shape: list[int], texts: list[bytes]) -> NDArray[np.bytes_]:
-    return np.array(texts, np.bytes_).reshape(shape)
+def from_strings(shape: list[int], texts: list[bytes]) -> NDArray[Any]:
+    # NumPy's own type for bytes drops the zeros at their end.
+    ends_in_zero = any(text.endswith(b"\0") for text in texts)
+    return np.array(texts, object if ends_in_zero else np.bytes_).reshape(shape)
 
 
 def as_results(returned: object, count: int) -> tuple[object, ...]:

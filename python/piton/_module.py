@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import index
 from pathlib import Path
 from threading import get_ident, main_thread
 from typing import Any, Literal
@@ -45,6 +46,10 @@ class Variables(Mapping[str, NDArray[Any]]):
     def __setitem__(self, name: str, contents: object) -> None:
         self._native.write(self._positions[name], contents, is_main_thread())
 
+    def update(self, contents: Mapping[str, object]) -> None:
+        for name, value in contents.items():
+            self[name] = value
+
     def __contains__(self, name: object) -> bool:
         return name in self._positions
 
@@ -66,8 +71,7 @@ class Program:
         self.variables = Variables(self.native)
         for name in recipe.callbacks:
             self.native.expect_callback(name)
-        for name, value in contents.items():
-            self.variables[name] = value
+        self.variables.update(contents)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Program, (self.recipe, dict(self.variables))
@@ -87,7 +91,7 @@ class Function:
 
         The arguments are arrays, DLPack tensors or Python numbers. `blocks` launches a kernel.
         """
-        if not 1 <= blocks <= MOST_BLOCKS:
+        if not 1 <= index(blocks) <= MOST_BLOCKS:
             raise ValueError(f"blocks takes 1 to {MOST_BLOCKS}, not {blocks}")
         program = self._program
         try:
@@ -113,7 +117,6 @@ class Module:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self.variables = program.variables
         self._functions = {
             os.fsdecode(name): Function(program, position, os.fsdecode(name), kind)
             for position, (name, kind) in enumerate(program.native.functions())
@@ -122,6 +125,10 @@ class Module:
         for name, function in self._functions.items():
             if not hasattr(Module, name):
                 vars(self).setdefault(name, function)
+
+    @property
+    def variables(self) -> Variables:
+        return self._program.variables
 
     def _missing(self, name: str) -> str:
         known = ", ".join(map(repr, self._functions)) or "none"
@@ -160,7 +167,7 @@ def compile(
     """
     if opt_level not in (0, 2):
         raise ValueError(f"opt_level is 0 or 2, not {opt_level!r}")
-    if threads is not None and threads < 1:
+    if threads is not None and index(threads) < 1:
         raise ValueError(f"threads takes 1 or more, not {threads}")
     name = "<source>"
     if isinstance(source, os.PathLike):
@@ -171,7 +178,11 @@ def compile(
             raise Error(f"error: cannot read '{name}': {error.strerror}") from None
     elif isinstance(source, str) and source.endswith((".mlir", ".mlirbc")) and "\n" not in source:
         raise Error(f"error: '{source}' is taken as a program; for a file, pass a pathlib.Path")
-    text = source.encode(errors="surrogateescape") if isinstance(source, str) else source
+    text = (
+        source.encode(errors="surrogateescape")
+        if isinstance(source, str)
+        else memoryview(source).tobytes()
+    )
     limit = min(threads or 0, 2**31 - 1)
-    recipe = Recipe(text, name, opt_level == 0, check, limit, dict(callbacks or {}))
+    recipe = Recipe(text, name, opt_level == 0, bool(check), limit, dict(callbacks or {}))
     return Module(Program(recipe, {}))

@@ -10,7 +10,7 @@ import threading
 import numpy as np
 import piton
 import pytest
-from programs import CALL_BACK, COUNTER, SQUARE, assert_same, floats
+from programs import CALL_BACK, COUNTER, ENDLESS_UPDATES, SQUARE, assert_same, floats
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
@@ -57,6 +57,38 @@ def test_a_child_has_its_own_variables_though_a_thread_was_in_a_call():
     may_leave.set()
     call.join()
     assert module.variables["count"] == 5
+
+
+def test_a_fork_waits_for_another_threads_update():
+    module, is_done = piton.compile(ENDLESS_UPDATES), threading.Event()
+
+    def train():
+        while not is_done.is_set():
+            module.step()
+
+    def look():
+        assert np.ptp(module.variables["w"]) == 0
+
+    trainer = threading.Thread(target=train, daemon=True)
+    trainer.start()
+    assert all(succeeds_in_a_fork(look) for _ in range(20))
+    is_done.set()
+    trainer.join()
+
+
+def test_a_fork_during_an_endless_call_leaves_the_child_an_error():
+    def fork_during_a_call():
+        module = piton.compile(ENDLESS_UPDATES)
+        threading.Thread(target=module.forever, daemon=True).start()
+
+        def look():
+            with pytest.raises(piton.Error, match="forked during a long call"):
+                module.step()
+
+        # The first fork may come before the call.
+        assert any(succeeds_in_a_fork(look) for _ in range(20))
+
+    assert succeeds_in_a_fork(fork_during_a_call)
 
 
 def test_a_pickle_carries_variables_and_callbacks_and_needs_no_file(tmp_path):

@@ -103,3 +103,20 @@ def test_runaway_recursion_is_an_error_on_a_small_stack():
             in_threads(lambda thread: piton.compile(source).main(1), count=1)
     finally:
         threading.stack_size(usual)
+
+
+def test_calls_that_write_a_global_take_turns():
+    main = piton.compile("""
+    memref.global "private" @scratch : memref<100000xi32> = uninitialized
+    func.func @main(%x: memref<100000xi32>, %y: memref<100000xi32> {piton.out}) {
+      %scratch = memref.get_global @scratch : memref<100000xi32>
+      memref.copy %x, %scratch : memref<100000xi32> to memref<100000xi32>
+      memref.copy %scratch, %y : memref<100000xi32> to memref<100000xi32>
+      return
+    }""").main
+
+    def work(number):
+        x = np.full(100_000, number, np.int32)
+        return all((main(x) == number).all() for _ in range(200))
+
+    assert all(in_threads(work))

@@ -53,3 +53,18 @@ def test_calls_and_the_host_share_them_but_modules_do_not():
     module.variables["count"] = 10
     assert [module.add(1), module.add(2), other.add(5)] == [11, 13, 5]
     assert module.variables["count"] == 13
+
+
+def test_several_are_set_with_update_and_not_by_replacing_them():
+    module = piton.compile(SOURCE)
+    with pytest.raises(AttributeError):
+        module.variables = {"w": [3, 4]}
+    module.variables.update({"w": [3, 4], "half": 2})
+    assert_same(module.variables["w"], floats(3, 4))
+    assert module.variables["half"] == 2
+
+
+def test_a_string_keeps_the_zeros_at_its_end():
+    variables = piton.compile('nd.variable @s = dense<["", ""]> : tensor<2x!nd.string>').variables
+    variables["s"] = [b"a\0", b"b"]
+    assert variables["s"].tolist() == [b"a\0", b"b"]
