@@ -111,7 +111,7 @@ void MatmulOp::describe(Footprint &footprint) {
   Expr k = footprint.number("shape", 2, "a k", 1, 4095);
   bool accumulates = footprint.keyword("mode") == "accumulate";
   footprint.touches(
-      {getC(), "destination", abi::Writes | (accumulates ? abi::Reads : 0U), Lanes::rows(m, n)});
+      {getC(), "destination", abi::Writes | (accumulates ? unsigned{abi::Reads} : 0U), Lanes::rows(m, n)});
   // An empty product reads nothing.
   footprint.touches({getA(), "left matrix", abi::Reads, Lanes::rows(select(n > 0, m, 0), k)});
   footprint.touches({getB(), "right matrix", abi::Reads, Lanes::rows(select(m > 0, k, 0), n)});

@@ -161,7 +161,7 @@ static std::optional<Tensor> mergeAxes(const Tensor &coordinates, Shape &shape, 
                                  "their last size must be static, and at most {2}",
                                  {coordinates.shape, shape, most}}))
     return std::nullopt;
-  Shape addressed(ArrayRef(shape).slice(first, depth));
+  Shape addressed(shape.begin() + first, shape.begin() + first + depth);
   shape = joined(ArrayRef(shape).take_front(first), countOf(addressed),
                  ArrayRef(shape).drop_front(first + depth));
   requireCoordinates(coordinates, addressed);
