@@ -59,6 +59,7 @@ $(BUILD)/peers/peers.txt: bench/tensors/peers.txt
 check-all: test
 	$(MAKE) lint TIDY=all
 	$(MAKE) test PRESET=sanitize
+	utils/check-wheel
 
 clean:
 	rm -rf build build-sanitize

@@ -1,4 +1,4 @@
-# libPiton: the C API, which exports nothing else.
+# libPiton: the C API.
 piton_library(PitonCAPI SHARED
   SOURCES Call.cpp Callbacks.cpp Compile.cpp Lease.cpp Piton.cpp Tensors.cpp LINKS PitonDriver)
 set_target_properties(PitonCAPI PROPERTIES OUTPUT_NAME Piton EXPORT_NAME Piton
