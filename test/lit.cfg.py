@@ -9,6 +9,11 @@ from pathlib import Path
 
 import lit.formats
 
+
+def succeeds(command, text):
+    return subprocess.run(command, input=text, capture_output=True, check=False).returncode == 0
+
+
 source = Path(config.piton_source_root)
 tools = Path(config.piton_build_root) / "bin"
 
@@ -46,18 +51,12 @@ if any((tools.parent / "python" / "piton").glob("_native*.so")):
     config.available_features.add("python-package")
 if shutil.which("aarch64-linux-gnu-g++") and shutil.which("qemu-aarch64"):
     config.available_features.add("aarch64-emulator")
-if Path("/usr/include/dlpack/dlpack.h").exists():
+if succeeds([cc, "-E", "-"], b"#include <dlpack/dlpack.h>"):
     config.available_features.add("dlpack")
 if config.sanitizers:
     config.available_features.add("sanitizers")
 if "clang" in config.cxx:
     config.available_features.add("clang")
 for cpu in ("haswell", "skylake-avx512"):
-    command = [tools / "piton-run", "-", f"--cpu={cpu}"]
-    if (
-        subprocess.run(
-            command, input=b"func.func @main() { return }", capture_output=True, check=False
-        ).returncode
-        == 0
-    ):
+    if succeeds([tools / "piton-run", "-", f"--cpu={cpu}"], b"func.func @main() { return }"):
         config.available_features.add(f"runs-{cpu}")
