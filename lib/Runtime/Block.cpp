@@ -50,6 +50,11 @@ void Block::heedStopRequests() {
       launch.options.stop && !launch.isUpdatingInPlace ? launch.options.stop : &kNever);
 }
 
+void Block::faultForMemory(Site site) {
+  launch.reserve.spend();
+  fault = {site, "limit", "ran out of memory"};
+}
+
 void Block::leaveIfFaulted() {
   if (fault)
     _longjmp(exit, 1);

@@ -4,6 +4,7 @@
 #include "Arena.h"
 #include "Fiber.h"
 #include "Heap.h"
+#include "Reserve.h"
 #include "ThreadPool.h"
 #include "piton/Runtime/Launcher.h"
 
@@ -33,10 +34,11 @@ struct Block {
     try {
       return work();
     } catch (const std::bad_alloc &) {
-      fault = {site, "limit", "ran out of memory"};
+      faultForMemory(site);
       return 0;
     }
   }
+  void faultForMemory(Site site);
 
   /// Compiled code finds these at the start.
   std::array<int64_t, abi::kRegisterNames.size()> registers = {};
@@ -82,6 +84,7 @@ struct Launch {
   Heap heap;
   /// A stop would then leave the variable half written, so it waits.
   bool isUpdatingInPlace = false;
+  Reserve reserve;
   /// The states on which threads run the ranges of a loop.
   std::vector<std::unique_ptr<Block>> helpers;
   std::vector<HostTensor> callbackResults;

@@ -126,6 +126,13 @@ const abi::String *Heap::intern(std::string_view text) {
   return strings.emplace(owned->text, std::move(owned)).first->second.get();
 }
 
+void Heap::keepOnlyVariables() {
+  for (auto &[text, owned] : strings)
+    owned->isRecent = false;
+  keepOnlyVariablesAnd({});
+  freeIdleDownTo(0);
+}
+
 void Heap::keepOnlyVariablesAnd(std::span<const int64_t> addresses) {
   for (auto &[buffer, entry] : entries)
     entry.references = entry.references > 0 ? -1 : 0;

@@ -48,6 +48,9 @@ public:
       keepOnlyVariablesAnd(kept);
   }
 
+  /// Frees all else at once, and gives it back to the system.
+  void keepOnlyVariables();
+
   std::vector<Variable> variables;
 
 private:

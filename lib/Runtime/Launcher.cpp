@@ -151,6 +151,8 @@ static const Report *start(Launch &launch, abi::Entry entry, int64_t *slots,
   } else {
     runBlocks(launch);
   }
+  if (launch.fault && launch.reserve.wasSpent())
+    launch.heap.keepOnlyVariables();
   return launch.fault ? &*launch.fault : nullptr;
 }
 

@@ -57,25 +57,38 @@ def test_calls_that_succeed_and_fail():
     assert_no_growth(work, 50, 500)
 
 
-def test_a_limit_on_memory_is_an_error_at_its_line_and_the_module_lives_on():
-    script = """
-import resource, numpy as np, piton
+LIMITED_SCRIPT = """
+import resource, sys, numpy as np, piton
 def allow(megabytes):
     used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20), -1))
 x = np.arange(10_000_000)
 allow(200)
-main = piton.compile('''func.func @main(%x: tensor<?xi64>) -> tensor<?xi64> {
-  %y, %at = nd.unique %x : (tensor<?xi64>) -> (tensor<?xi64>, tensor<?xi32>)
-  return %y : tensor<?xi64>
-}''', threads=1).main
+main = piton.compile(sys.argv[1], threads=1).main
 allow(300)
 try:
     main(x)
 except piton.Error as error:
     print(error)
-print(main([3, 3]))
+print(main([3]).size)
 """
-    output = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert "<source>:2:13: error: 'nd.unique' op ran out of memory [limit fault]" in output
-    assert output.endswith("[3]\n")
+
+
+@pytest.mark.parametrize(
+    ("op", "element"),
+    [
+        ("%y, %_ = nd.unique %x : (!x) -> (!x, tensor<?xi32>)", "i64"),
+        ("%y     = nd.as_string %x : (!x) -> !y", "!nd.string"),
+    ],
+)
+def test_a_limit_on_memory_is_an_error_at_its_line_and_the_module_lives_on(op, element):
+    source = f"""!x = tensor<?xi64>
+!y = tensor<?x{element}>
+func.func @main(%x: !x) -> !y {{
+  {op}
+  return %y : !y
+}}"""
+    output = subprocess.check_output([sys.executable, "-c", LIMITED_SCRIPT, source], text=True)
+    assert output.startswith("<source>:4:12: error: ")
+    assert "op ran out of memory [limit fault]" in output
+    assert output.endswith("\n1\n")

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <exception>
 
 namespace piton::runtime {
 
@@ -21,9 +20,9 @@ Heap *heapOf(Block &block, Site site) {
 }
 
 std::byte *newTensor(Block &block, Site site, int64_t bytes, int held) {
-  // A thread's first exception allocates its own bookkeeping, and aborts if memory has run out.
-  [[maybe_unused]] volatile int primed = std::uncaught_exceptions();
   Heap *heap = heapOf(block, site);
+  if (heap)
+    block.launch.reserve.provide();
   std::byte *buffer = heap ? heap->allocate(bytes, held) : nullptr;
   if (heap && !buffer)
     block.fault = {site,
