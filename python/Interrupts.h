@@ -6,6 +6,7 @@
 #include <nanobind/nanobind.h>
 
 #include <csignal>
+#include <pthread.h>
 #include <tuple>
 #include <utility>
 
@@ -21,6 +22,12 @@ public:
       return;
     stop = 0;
     isActive = true;
+    owner = pthread_self();
+    [[maybe_unused]] static int registered = pthread_atfork(nullptr, nullptr, [] {
+      // The call that is watched has not come along.
+      if (pthread_equal(owner, pthread_self()) == 0)
+        uninstall();
+    });
     struct sigaction action = {};
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     action.sa_sigaction = [](int signal, siginfo_t *details, void *context) {
@@ -38,13 +45,19 @@ public:
   }
 
   ~InterruptWatch() {
-    if (isInstalled && std::exchange(isActive, false))
-      sigaction(SIGINT, &previous, nullptr);
+    if (isInstalled)
+      uninstall();
   }
 
   const volatile int *flag() const { return isWatching ? &stop : nullptr; }
 
 private:
+  static void uninstall() {
+    if (std::exchange(isActive, false))
+      sigaction(SIGINT, &previous, nullptr);
+  }
+
+  static inline pthread_t owner = {};
   static inline volatile std::sig_atomic_t stop = 0;
   static inline struct sigaction previous = {};
   static inline bool isActive = false;

@@ -13,7 +13,8 @@
  * one before did. Other calls run at the same time.
  *
  * A module keeps working in the child of a fork. A fork waits up to two seconds for calls that have
- * their turn; if one is still running then, its module gives errors in the child.
+ * their turn; if one is still running then, its module gives errors in the child. It does not
+ * wait for a call that is in a callback: the child gets the variables as they are by then.
  */
 #ifndef PITON_C_PITON_H
 #define PITON_C_PITON_H
@@ -123,7 +124,7 @@ PITON_API PitonStatus pitonWriteVariable(PitonModule *module, const char *name,
  * last until it returns, and must not be changed. It fills `results`, which Piton takes over, with
  * tensors of the element types `resultElements`, and gives null; or it gives a message that says
  * what failed, and that lasts until this thread's next callback. It may call the module again only
- * if that has no variables. */
+ * if its calls do not take turns. */
 typedef const char *(*PitonCallback)(void *user, struct DLManagedTensor *const *inputs,
                                      size_t inputCount, struct DLManagedTensor **results,
                                      const char *const *resultElements, size_t resultCount);

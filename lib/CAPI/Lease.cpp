@@ -6,27 +6,41 @@
 
 namespace piton::capi {
 
-/// Calls read-lock it, and a fork write-locks it. It is not a `std::shared_timed_mutex`, under
-/// which a stream of calls would starve the fork.
-static pthread_rwlock_t &forkGate() {
-  static constexpr pthread_rwlock_t kOpen = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-  static pthread_rwlock_t gate = kOpen;
-  static thread_local bool isShut = false;
-  [[maybe_unused]] static int registered = pthread_atfork(
-      [] {
-        // A call may never end, and the child may never need its module.
-        timespec deadline = {};
-        clock_gettime(CLOCK_REALTIME, &deadline);
-        deadline.tv_sec += 2;
-        isShut = pthread_rwlock_timedwrlock(&gate, &deadline) == 0;
-      },
-      [] {
-        if (isShut)
-          pthread_rwlock_unlock(&gate);
-      },
-      [] { gate = kOpen; });
-  return gate;
-}
+namespace {
+
+/// Keeps a fork and the calls that change state apart.
+class ForkGate {
+public:
+  static void enter() {
+    [[maybe_unused]] static int registered = pthread_atfork(beforeFork, [] { --forks; }, inChild);
+    for (++calls; forks != 0; ++calls) {
+      --calls;
+      std::this_thread::sleep_for(kPause);
+    }
+  }
+  static void leave() { --calls; }
+
+  /// In a child, the thread that survived.
+  static inline std::thread::id survivor;
+
+private:
+  /// It gives up in the end: a call may never return, and the child may never need its module.
+  static void beforeFork() {
+    ++forks;
+    auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+    while (calls != 0 && std::chrono::steady_clock::now() < deadline)
+      std::this_thread::sleep_for(kPause);
+  }
+  static void inChild() {
+    forks = calls = 0;
+    survivor = std::this_thread::get_id();
+  }
+
+  static constexpr std::chrono::microseconds kPause{100};
+  static inline std::atomic<int> forks = 0, calls = 0;
+};
+
+} // namespace
 
 Launchers::~Launchers() {
   delete currentLocks.load();
@@ -37,10 +51,14 @@ Launchers::~Launchers() {
 
 Launchers::Locks &Launchers::locks() {
   Locks *current = currentLocks;
-  if (current->bornAtDepth != runtime::forkDepth())
-    if (auto fresh = std::make_unique<Locks>();
-        currentLocks.compare_exchange_strong(current, fresh.get()))
-      current = fresh.release();
+  if (current->bornAtDepth == runtime::forkDepth())
+    return *current;
+  auto fresh = std::make_unique<Locks>();
+  // A call whose callback forked goes on in the child.
+  if (current->holder == ForkGate::survivor)
+    fresh->holder = ForkGate::survivor;
+  if (currentLocks.compare_exchange_strong(current, fresh.get()))
+    current = fresh.release();
   return *current;
 }
 
@@ -52,12 +70,18 @@ llvm::Error Lease::acquire(const volatile int *stop) {
                                  : launchers.idle.pop_back_val();
     return llvm::Error::success();
   }
+  auto refuseCallback = [] {
+    return makeError(
+        "a callback cannot call its own module, since that has variables or writes a global");
+  };
   if (locks.holder == std::this_thread::get_id())
-    return makeError("a callback cannot call its own module, since that has variables");
+    return refuseCallback();
   std::unique_lock waiting(locks.turn, std::try_to_lock);
   while (!waiting && !waiting.try_lock_for(std::chrono::milliseconds(20)))
     if (stop && *stop != 0)
       return makeError("the host asked to stop while another call held the module's variables");
+  if (locks.holder != std::thread::id())
+    return refuseCallback();
   if (launchers.isChanging)
     return makeError("this process was forked during a long call of the module, so its variables "
                      "may be half written; fork between calls, or compile the module again");
@@ -80,7 +104,7 @@ Lease::~Lease() {
 void Lease::holdOffForks() {
   if (!turn)
     return;
-  pthread_rwlock_rdlock(&forkGate());
+  ForkGate::enter();
   launchers.isChanging = true;
 }
 
@@ -88,7 +112,7 @@ void Lease::admitForks() {
   if (!turn)
     return;
   launchers.isChanging = false;
-  pthread_rwlock_unlock(&forkGate());
+  ForkGate::leave();
 }
 
 } // namespace piton::capi

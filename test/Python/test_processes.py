@@ -5,6 +5,7 @@
 import gc
 import multiprocessing
 import pickle
+import signal
 import threading
 
 import numpy as np
@@ -89,6 +90,35 @@ def test_a_fork_during_an_endless_call_leaves_the_child_an_error():
         assert any(succeeds_in_a_fork(look) for _ in range(20))
 
     assert succeeds_in_a_fork(fork_during_a_call)
+
+
+def test_a_child_forked_by_a_callback_is_still_in_that_callback():
+    def look():
+        with pytest.raises(piton.Error, match="a callback cannot call its own module"):
+            module.add(1)
+
+    module = piton.compile(
+        CALL_BACK + COUNTER, callbacks={"f": lambda x: x * succeeds_in_a_fork(look)}
+    )
+    assert_same(module.main([2]), floats(2))
+
+
+def test_a_child_forgets_that_the_main_thread_was_in_a_call():
+    def interrupt_and_call():
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        piton.compile(ENDLESS_UPDATES).step()
+
+    def fork_from_another_thread(x):
+        thread = threading.Thread(target=lambda: x.fill(succeeds_in_a_fork(interrupt_and_call)))
+        thread.start()
+        thread.join()
+        return x
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    main = piton.compile(CALL_BACK, callbacks={"f": fork_from_another_thread}).main
+    assert_same(main([0]), floats(1))
+    signal.signal(signal.SIGINT, before)
 
 
 def test_a_pickle_carries_variables_and_callbacks_and_needs_no_file(tmp_path):
