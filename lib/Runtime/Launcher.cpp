@@ -118,8 +118,7 @@ static void runInPhases(Launch &launch, int threads) {
       block->flushOutput();
 }
 
-/// Out of line, since its frame alone would cost as much as a small kernel.
-[[gnu::noinline]] static void runBlocks(Launch &launch) {
+static void runBlocks(Launch &launch) {
   const LaunchOptions &options = launch.options;
   // Threads far beyond the cores would only use up address space.
   static const int64_t mostThreads = std::max(availableThreads(), 32);
@@ -133,32 +132,38 @@ static void runInPhases(Launch &launch, int threads) {
     runToTheEnd(launch, threads);
 }
 
-static const Report *start(Launch &launch, abi::Entry entry, int64_t *slots,
-                           const LaunchOptions &options) {
-  launch.entry = entry;
-  launch.slots = slots;
-  launch.options = options;
-  launch.isUpdatingInPlace = false;
-  launch.heap.reset(options.reusedResults);
-  if (launch.fault) [[unlikely]]
-    launch.fault.reset();
-  if (options.blocks == 1 && !options.observer && !launch.blocks.empty()) {
-    Block &block = *launch.blocks.front();
-    block.run(0);
-    if (!block.fault) [[likely]]
-      return nullptr;
-    collectFault(launch, block);
-  } else {
+// What is rare stays out of line: its stack frame alone would cost as much as a small kernel.
+
+/// Takes the fault of the one block that has run, or without one, runs all blocks.
+[[gnu::noinline]] static const Report *conclude(Launch &launch, Block *faulty) {
+  launch.fault.reset();
+  if (faulty)
+    collectFault(launch, *faulty);
+  else
     runBlocks(launch);
-  }
+  launch.isUpdatingInPlace = false;
   if (launch.fault && launch.reserve.wasSpent())
     launch.heap.keepOnlyVariables();
   return launch.fault ? &*launch.fault : nullptr;
 }
 
+static const Report *start(Launch &launch, abi::Entry entry, int64_t *slots,
+                           const LaunchOptions &options) {
+  launch.entry = entry;
+  launch.slots = slots;
+  launch.options = options;
+  launch.heap.reset(options.reusedResults);
+  if (options.blocks != 1 || options.observer || launch.blocks.empty())
+    return conclude(launch, nullptr);
+  Block &block = *launch.blocks.front();
+  block.run(0);
+  return block.fault ? conclude(launch, &block) : nullptr;
+}
+
 /// Sets aside the memory of returned memrefs that the host passes again, and frees what it does
 /// not.
-static void keepReusedMemrefs(Launch &launch, std::span<const int64_t> addresses) {
+[[gnu::noinline]] static void keepReusedMemrefs(Launch &launch,
+                                                std::span<const int64_t> addresses) {
   auto isReused = [&](const Arena &arena) {
     return std::ranges::any_of(addresses, [&](int64_t address) { return arena.owns(address); });
   };
