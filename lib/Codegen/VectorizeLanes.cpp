@@ -96,7 +96,12 @@ private:
 
   Exprs emitLoop(const Expr &from, const Expr &to, int64_t parts, Exprs sums, int64_t cost) {
     auto body = [&](const Expr &first, ArrayRef<Expr> before) {
-      return emitChunk(first, parts, true, before);
+      // With AVX2 on Zen 3, a short loop is an eighth faster if its stores come in pairs, not
+      // fours.
+      if (parts != 4 || cost > 8 || !before.empty() || target.hasMaskRegisters)
+        return emitChunk(first, parts, true, before);
+      emitChunk(first, 2, true, {});
+      return emitChunk(first + 2 * width, 2, true, {});
     };
     // Written out, a repeat's masks are constants, and its idle registers vanish.
     if (width == 1 || !loop.getOneRepeat() ||
