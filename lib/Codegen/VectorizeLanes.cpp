@@ -94,11 +94,18 @@ public:
 private:
   Type vectorOf(Type element) const { return Emitter::widen(element, width); }
 
+  /// On Zen 3, a short loop is then up to an eighth faster than in fours, unless it narrows its
+  /// data.
+  bool storesInPairs(int64_t cost) {
+    auto bits = llvm::map_range(loop.getLane().getOps<LaneAccess>(),
+                                [](LaneAccess access) { return access.getLaneBits(); });
+    return cost <= 8 && loop.getNumResults() == 0 && !target.hasMaskRegisters &&
+           llvm::all_equal(llvm::to_vector(bits));
+  }
+
   Exprs emitLoop(const Expr &from, const Expr &to, int64_t parts, Exprs sums, int64_t cost) {
     auto body = [&](const Expr &first, ArrayRef<Expr> before) {
-      // With AVX2 on Zen 3, a short loop is an eighth faster if its stores come in pairs, not
-      // fours.
-      if (parts != 4 || cost > 8 || !before.empty() || target.hasMaskRegisters)
+      if (parts != 4 || !storesInPairs(cost))
         return emitChunk(first, parts, true, before);
       emitChunk(first, 2, true, {});
       return emitChunk(first + 2 * width, 2, true, {});
