@@ -110,8 +110,8 @@ void MatmulOp::describe(Footprint &footprint) {
   Expr n = footprint.number("shape", 1, "an n", 0, 4095);
   Expr k = footprint.number("shape", 2, "a k", 1, 4095);
   bool accumulates = footprint.keyword("mode") == "accumulate";
-  footprint.touches(
-      {getC(), "destination", abi::Writes | (accumulates ? unsigned{abi::Reads} : 0U), Lanes::rows(m, n)});
+  footprint.touches({getC(), "destination", abi::Writes | (accumulates ? unsigned{abi::Reads} : 0U),
+                     Lanes::rows(m, n)});
   // An empty product reads nothing.
   footprint.touches({getA(), "left matrix", abi::Reads, Lanes::rows(select(n > 0, m, 0), k)});
   footprint.touches({getB(), "right matrix", abi::Reads, Lanes::rows(select(m > 0, k, 0), n)});
