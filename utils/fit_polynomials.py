@@ -17,6 +17,8 @@ class Fit:
     low: float
     high: float
     terms: int
+    weight: Function = lambda _: 1.0
+    """How much an error at each point matters."""
 
 
 def of_square(function: Function) -> Function:
@@ -32,8 +34,14 @@ FITS = [
     Fit("kTan", of_square(lambda r: (math.tan(r) - r) / r**3), 1e-4, QUARTER_TURN, 7),
     Fit("kAsin", of_square(lambda x: (math.asin(x) - x) / x**3), 1e-4, 0.25, 6),
     Fit("kAtan", of_square(lambda x: (math.atan(x) - x) / x**3), 1e-4, 1, 9),
-    Fit("kErf", of_square(lambda x: math.erf(x) / x - 1), 1e-6, 1, 7),
-    Fit("kLogErfc", lambda t: math.log(math.erfc(t + 1)), 0, 3, 8),
+    Fit(
+        "kLogErfc",
+        lambda x: math.log(math.erfc(x)) / x + 1,
+        1e-4,
+        4,
+        9,
+        weight=lambda x: x * math.erfc(x) / math.erf(x),
+    ),
 ]
 
 
@@ -43,8 +51,7 @@ def minimax(fit: Fit) -> tuple[list[float], float]:
     points = fit.low + (fit.high - fit.low) * (nodes + 1) / 2
     wanted = np.array([fit.function(point) for point in points])
     powers = np.vander(points, fit.terms, increasing=True)
-    # The logarithm of erfc matters only as far as erfc itself is large.
-    scale = np.exp(wanted) if fit.name == "kLogErfc" else np.ones_like(points)
+    scale = np.array([fit.weight(point) for point in points])
     weights = np.ones_like(points)
     for _ in range(300):
         rows = np.sqrt(weights) * scale

@@ -21,18 +21,16 @@ static constexpr std::array kSin = {-0.166666642, 0.0083327461, -0.000195874643}
 static constexpr std::array kCos = {-0.5, 0.0416666493, -0.00138875842, 2.4463161e-05};
 static constexpr std::array kTan = {0.333333343,  0.133332163,   0.0539972149, 0.0216018409,
                                     0.0100233667, 0.00109575829, 0.003892262};
-/// In x²: (asin(x) - x) / x³ below 0.5; (atan(x) - x) / x³ and erf(x) / x - 1 below 1.
+/// In x²: (asin(x) - x) / x³ below 0.5; (atan(x) - x) / x³ below 1.
 static constexpr std::array kAsin = {0.166666657,  0.0750010386, 0.0445964597,
                                      0.0311334319, 0.016999783,  0.0339297652};
 static constexpr std::array kAtan = {-0.333333313,  0.199997887,   -0.142796025,
                                      0.110419482,   -0.0868874863, 0.0631765425,
                                      -0.0366641358, 0.0139929429,  -0.00250773737};
-static constexpr std::array kErf = {0.128379166,   -0.37612626,     0.112836003,  -0.0268544443,
-                                    0.00518953521, -0.000802084105, 7.8891193e-05};
-/// ln(erfc(1 + t)), for t from 0 to 3.
-static constexpr std::array kLogErfc = {-1.84960556,    -2.63896751,    -0.843107104,
-                                        -0.0415634811,  0.0100464523,   -0.00201196643,
-                                        0.000289527932, -2.16867575e-05};
+/// ln(erfc(x)) / x + 1, for x up to 4.
+static constexpr std::array kLogErfc = {-0.128379166,   -0.636619389,    -0.102777839,
+                                        0.0191530902,   0.000160352429,  -0.00166698662,
+                                        0.000632815703, -0.000117635616, 9.25565837e-06};
 
 /// For f64 and for sinh, plain series are short enough: `count` terms of 1 / f(n).
 template <size_t Count, typename Denominator>
@@ -59,11 +57,16 @@ static constexpr double kHugeAngle = 0x1p20;
 
 static bool isWide(const Expr &x) { return x.width() == 64; }
 static int fractionBits(const Expr &x) { return isWide(x) ? 52 : 23; }
-static double rounderFor(const Expr &x) { return isWide(x) ? kRounder64 : kRounder32; }
+static int exponentBias(const Expr &x) { return isWide(x) ? 1023 : 127; }
 
-/// From an integer in the low bits. The rounder's own bits are shifted out.
+/// It brings the biases of two exponents, for the two halves of a power of two.
+static double rounderFor(const Expr &x) {
+  return (isWide(x) ? kRounder64 : kRounder32) + 2 * exponentBias(x);
+}
+
+/// From a biased exponent in the low bits. The rounder's own bits are shifted out.
 static Expr powerOfTwo(const Expr &bits, const Expr &like) {
-  return ((bits + (isWide(like) ? 1023 : 127)) << fractionBits(like)).bitcast(like.element());
+  return (bits << fractionBits(like)).bitcast(like.element());
 }
 
 /// `result`, negated where `x` is negative.
@@ -121,25 +124,33 @@ Expr Maths::expTail(const Expr &rest) {
 }
 
 /// e^rest * 2^exponent, rounded once even where it overflows or is subnormal.
-Expr Maths::scaledExp(const Expr &rest, const Expr &exponent) {
+Expr Maths::scaledExp(const Expr &rest, const Expr &rounded) {
   Expr power = multiplyAdd(rest, multiplyAdd(rest, expTail(rest), 1), 1);
   if (fillsAvx512Register(power))
-    return callAvx512("mask.scalef", power.type(),
-                      {power, exponent, power, e.typed(-1, e.getI16Type()), kCurrentRounding});
-  Expr whole = (exponent + rounderFor(rest)).bits(),
-       half = (whole.asUnsigned() >> 1).asUnsigned(false);
+    return callAvx512(
+        "mask.scalef", power.type(),
+        {power, rounded - rounderFor(rest), power, e.typed(-1, e.getI16Type()), kCurrentRounding});
+  Expr whole = rounded.bits(), half = (whole.asUnsigned() >> 1).asUnsigned(false);
   return power * powerOfTwo(half, rest) * powerOfTwo(whole - half, rest);
 }
 
 Maths::Power Maths::reducePower(const Expr &x) {
-  Expr exponent = multiplyAdd(x, std::numbers::log2e, rounderFor(x)) - rounderFor(x);
+  Expr rounded = multiplyAdd(x, std::numbers::log2e, rounderFor(x)),
+       exponent = rounded - rounderFor(x);
   Expr rough = multiplyAdd(exponent, isWide(x) ? -kWideLn2High : -kLn2High, x);
-  return {multiplyAdd(exponent, isWide(x) ? -kWideLn2Low : -kLn2Low, rough), exponent};
+  return {multiplyAdd(exponent, isWide(x) ? -kWideLn2Low : -kLn2Low, rough), rounded};
 }
 
 Expr Maths::exp(const Expr &x) {
-  auto [rest, exponent] = reducePower(isWide(x) ? clamp(x, -746, 710) : clamp(x, -104, 89));
-  return scaledExp(rest, exponent);
+  auto [rest, rounded] = reducePower(isWide(x) ? clamp(x, -746, 710) : clamp(x, -104, 89));
+  return scaledExp(rest, rounded);
+}
+
+/// e^x - 1, accurate near 0, where e^x is a normal number.
+Expr Maths::expMinusOne(const Expr &x) {
+  auto [rest, rounded] = reducePower(x);
+  Expr scale = powerOfTwo(rounded.bits() - exponentBias(x), x);
+  return multiplyAdd(scale, multiplyAdd(rest * rest, expTail(rest), rest), scale - 1);
 }
 
 /// For 0, infinity, NaN and negative numbers, the exponent is their logarithm.
@@ -187,7 +198,8 @@ Expr Maths::pow(const Expr &x, const Expr &y) {
                           exponent.toFloat(64));
   Expr product = clamp(y.toFloat(64) * log2, -200, 200);
   Expr whole = (product + kRounder64) - kRounder64;
-  Expr result = scaledExp(((product - whole) * std::numbers::ln2).toFloat(32), whole.toFloat(32));
+  Expr result = scaledExp(((product - whole) * std::numbers::ln2).toFloat(32),
+                          whole.toFloat(32) + rounderFor(x));
 
   Expr isInteger = trunc(y) == y;
   result = select(isInteger & (trunc(y * 0.5) * 2 != y), timesSignOf(result, x), result);
@@ -259,8 +271,8 @@ Expr Maths::atan(const Expr &x) {
 
 /// e^size / 2, which is finite a little further than e^size.
 Expr Maths::halfExp(const Expr &size) {
-  auto [rest, exponent] = reducePower(select(size > 90, 90, size));
-  return scaledExp(rest, exponent - 1);
+  auto [rest, rounded] = reducePower(select(size > 90, 90, size));
+  return scaledExp(rest, rounded - 1);
 }
 
 Expr Maths::sinh(const Expr &x) {
@@ -273,12 +285,9 @@ Expr Maths::cosh(const Expr &x) {
   return half + 0.25 / half;
 }
 
-/// With t = e^2x - 1, which is accurate near 0, it is t / (t + 2).
+/// With t = e^2x - 1, it is t / (t + 2).
 Expr Maths::tanh(const Expr &x) {
-  Expr size = abs(x + x);
-  auto [rest, exponent] = reducePower(select(size > 40, 40, size));
-  Expr scale = powerOfTwo((exponent + rounderFor(x)).bits(), x);
-  Expr grown = multiplyAdd(scale, multiplyAdd(rest * rest, expTail(rest), rest), scale - 1);
+  Expr size = abs(x + x), grown = expMinusOne(select(size > 40, 40, size));
   return timesSignOf(grown / (grown + 2), x);
 }
 
@@ -302,10 +311,10 @@ Expr Maths::atanh(const Expr &x) {
   return timesSignOf(select(size > 1, NAN, log1p((size + size) / (1 - size)) * 0.5), x);
 }
 
+/// 1 - e^ln(erfc(x)) serves for small and large x alike.
 Expr Maths::erf(const Expr &x) {
-  Expr size = clamp(abs(x), 0, 4);
-  Expr small = multiplyAdd(size, polynomial(size * size, kErf), size);
-  return timesSignOf(select(size < 1, small, 1 - exp(polynomial(size - 1, kLogErfc))), x);
+  Expr size = select(abs(x) > 4, 4, abs(x));
+  return copySign(expMinusOne(multiplyAdd(size, polynomial(size, kLogErfc), -size)), x);
 }
 
 /// In f64 it is exact while the quotient has few bits. The rare others go through the C library.

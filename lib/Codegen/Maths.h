@@ -46,12 +46,14 @@ private:
   };
 
   /// `x` is `exponent * ln(2) + rest`, with a whole exponent and the rest within ln(2) / 2 of 0.
+  /// `rounded` is the exponent plus `rounderFor(x)`.
   struct Power {
-    Expr rest, exponent;
+    Expr rest, rounded;
   };
 
   Power reducePower(const Expr &x);
   Expr expTail(const Expr &rest);
+  Expr expMinusOne(const Expr &x);
   Expr halfExp(const Expr &size);
   Expr asinOfHalf(const Expr &size);
   bool fillsAvx512Register(const Expr &x) const;
@@ -59,7 +61,7 @@ private:
   Expr multiplyAdd(const Expr &a, const Expr &b, const Expr &c);
   Expr polynomial(const Expr &x, ArrayRef<double> coefficients);
   Expr oddPolynomial(const Expr &x, ArrayRef<double> coefficients);
-  Expr scaledExp(const Expr &rest, const Expr &exponent);
+  Expr scaledExp(const Expr &rest, const Expr &rounded);
   Split split(const Expr &x);
   Angle reduceAngle(const Expr &x);
   Expr sineOf(const Angle &angle);
