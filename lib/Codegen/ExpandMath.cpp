@@ -146,6 +146,41 @@ static Expr expandConversion(Emitter &e, Operation *op, const Target &target) {
 
 namespace {
 
+/// A polynomial is a long chain, in which each step waits for the last. So the expansions of an
+/// unrolled loop's copies of an op take turns, step by step, and the CPU overlaps them.
+class Weaver {
+public:
+  /// The expansion of `op` is what lies between `before` and it.
+  void weave(Operation *before, Operation *op) {
+    SmallVector<Operation *> steps;
+    for (Operation *step = op->getPrevNode(); step != before; step = step->getPrevNode())
+      steps.push_back(step);
+    if (continues(before, op, steps)) {
+      for (auto [step, twin] : llvm::zip_equal(steps, lastSteps))
+        step->moveAfter(twin);
+    } else {
+      woven.clear();
+    }
+    woven.insert_range(steps);
+    lastSteps = std::move(steps);
+  }
+
+private:
+  static constexpr size_t kMostChains = 4;
+
+  bool continues(Operation *before, Operation *op, ArrayRef<Operation *> steps) const {
+    auto areAlike = [](Operation *a, Operation *b) { return a->getName() == b->getName(); };
+    auto isWoven = [&](Value operand) { return woven.contains(operand.getDefiningOp()); };
+    return !steps.empty() && llvm::equal(steps, lastSteps, areAlike) &&
+           before == lastSteps.front() && woven.size() < kMostChains * steps.size() &&
+           llvm::none_of(op->getOperands(), isWoven);
+  }
+
+  /// From last to first.
+  SmallVector<Operation *> lastSteps;
+  DenseSet<Operation *> woven;
+};
+
 struct ExpandMath : piton::impl::ExpandMathPassBase<ExpandMath> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
@@ -154,6 +189,7 @@ struct ExpandMath : piton::impl::ExpandMathPassBase<ExpandMath> {
     Target target = Target::of(module);
     // Each step may build ops that a later one expands.
     for (auto step : {promote, expandFunction, expandRounding, expandConversion}) {
+      Weaver weaver;
       module.walk<WalkOrder::PreOrder>([&](Operation *op) {
         // Some expansions branch, which a lane cannot.
         if (isa<LanesOp>(op))
@@ -163,10 +199,12 @@ struct ExpandMath : piton::impl::ExpandMathPassBase<ExpandMath> {
         if (!isArithmetic || op->getNumOperands() == 0)
           return WalkResult::advance();
         Emitter e(op);
+        Operation *before = op->getPrevNode();
         Expr expanded = step(e, op, target);
         if (expanded.isUnknown())
           return WalkResult::advance();
         op->getResult(0).replaceAllUsesWith(e.value(expanded, op->getResult(0).getType()));
+        weaver.weave(before, op);
         op->erase();
         return WalkResult::skip();
       });

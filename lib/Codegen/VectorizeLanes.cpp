@@ -61,7 +61,7 @@ public:
     int64_t cost = costOf(loop), unroll = 1;
     // The last, short repeat of a loop is not worth more code.
     if (width > 1 && (count.isLiteral() || !loop.getOneRepeat()))
-      unroll = cost <= 16 ? 4 : (cost <= 48 ? 2 : 1);
+      unroll = cost <= 32 ? 4 : (cost <= 48 ? 2 : 1);
     while (unroll > 1 && (count < unroll * width).isTrue())
       unroll /= 2;
 
@@ -123,6 +123,9 @@ private:
   Exprs emitChunk(const Expr &first, int64_t parts, const Expr &inRange, ArrayRef<Expr> before) {
     uniform.clear();
     varying.assign(parts, DenseMap<Value, Expr>());
+    Exprs firsts;
+    for (part = 0; part < parts; ++part)
+      firsts.push_back(first + part * width);
     Block &body = loop.getLane().front();
     for (Operation &op : body.without_terminator()) {
       e.setLoc(op.getLoc());
@@ -134,7 +137,7 @@ private:
         continue;
       }
       for (part = 0; part < parts; ++part) {
-        Expr result = emit(op, first + part * width, inRange);
+        Expr result = emit(op, firsts[part], inRange);
         if (op.getNumResults() != 0)
           varying[part][op.getResult(0)] = result;
       }

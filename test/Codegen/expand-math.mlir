@@ -68,3 +68,37 @@ func.func @lanes_wait_for_the_vectorizer(%b: !piton.buffer, %n: i64) {
   }
   return
 }
+
+// CHECK-LABEL: func @neighbours_take_turns
+// CHECK: %[[X:.*]] = arith.addf %arg0, %arg0
+// CHECK-NEXT: %[[Y:.*]] = arith.addf %arg1, %arg1
+// CHECK-NEXT: math.absf %[[X]]
+// CHECK-NEXT: math.absf %[[Y]]
+func.func @neighbours_take_turns(%x: !v, %y: !v) -> (!v, !v) {
+  %0 = math.tanh %x : !v
+  %1 = math.tanh %y : !v
+  return %0, %1 : !v, !v
+}
+
+// CHECK-LABEL: func @a_neighbour_waits_for_its_operand
+// CHECK: math.sqrt %arg0
+// CHECK: %[[FIRST:.*]] = arith.divf
+// CHECK: math.sqrt %[[FIRST]]
+func.func @a_neighbour_waits_for_its_operand(%x: !v) -> !v {
+  %0 = math.rsqrt %x : !v
+  %1 = math.rsqrt %0 : !v
+  return %1 : !v
+}
+
+// CHECK-LABEL: func @at_most_four_take_turns
+// CHECK-COUNT-4: math.sqrt
+// CHECK-COUNT-4: arith.divf
+// CHECK: math.sqrt
+func.func @at_most_four_take_turns(%x: !v) -> (!v, !v, !v, !v, !v) {
+  %0 = math.rsqrt %x : !v
+  %1 = math.rsqrt %x : !v
+  %2 = math.rsqrt %x : !v
+  %3 = math.rsqrt %x : !v
+  %4 = math.rsqrt %x : !v
+  return %0, %1, %2, %3, %4 : !v, !v, !v, !v, !v
+}

@@ -148,3 +148,23 @@ func.func @tail_leaves_idle_lanes_out_of_a_result(%in: !piton.buffer, %n: i64) -
   }
   return %least : i32
 }
+
+// CHECK-LABEL: func @short_loops_store_in_pairs_without_avx512
+// AVX512-COUNT-4: piton.load
+// AVX512-COUNT-4: piton.store
+// AVX2-COUNT-2: piton.load
+// AVX2-COUNT-2: piton.store
+// AVX2-COUNT-2: piton.load
+// AVX2-COUNT-2: piton.store
+// CHECK-NOT: piton.store
+// CHECK: return
+func.func @short_loops_store_in_pairs_without_avx512(%in: !piton.buffer, %out: !piton.buffer) {
+  %zero = arith.constant 0 : i64
+  %n = arith.constant 4096 : i64
+  piton.lanes %n {
+    %x = piton.read %in[%zero] : f32
+    %y = arith.negf %x : f32
+    piton.write %y, %out[%zero] : f32
+  }
+  return
+}

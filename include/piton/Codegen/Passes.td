@@ -114,6 +114,7 @@ def ExpandMathPass : Piton_Pass<"piton-expand-math"> {
   let description = [{
     Arithmetic on f16 and bf16 is done in f32, and rounded after each op. Functions such as
     `math.exp` become polynomials, and so do conversions and roundings that the CPU lacks.
+    Up to four neighbouring ops of one kind are expanded in step, so that the CPU overlaps them.
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::piton::PitonDialect"];
 }
