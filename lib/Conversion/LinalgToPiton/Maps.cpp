@@ -18,6 +18,9 @@ static Exprs transposeRegisters(Emitter &e, Exprs rows) {
   return rows;
 }
 
+/// In bytes. Rows that are a multiple of this apart fall into at most four sets of the L1 cache.
+static constexpr int64_t kConflictingStride = 1024;
+
 void transposeTile(Storage &storage, Type element, const Address &source, const Expr &sourceStride,
                    const Address &target, const Expr &targetStride, const Expr &rowCount,
                    const Expr &columnCount, int64_t shortest) {
@@ -28,18 +31,24 @@ void transposeTile(Storage &storage, Type element, const Address &source, const 
   Type bits = e.getIntegerType(8 * bytes);
   auto build = [&](ArrayRef<Expr> in) {
     const Expr &fromStride = in[1], &toStride = in[3], &rows = in[4], &columns = in[5];
+    auto moveBlock = [&](const Expr &row, const Expr &column, int64_t size) {
+      Address from{e.value(in[0]), row * fromStride + column * bytes},
+          to{e.value(in[2]), column * toStride + row * bytes};
+      Exprs block;
+      for (; std::ssize(block) < size; from = from + fromStride)
+        block.push_back(e.load(Emitter::widen(bits, size), from));
+      for (const Expr &line : transposeRegisters(e, block))
+        e.store(line, std::exchange(to, to + toStride));
+    };
     auto moveBlocks = [&](int64_t size) {
-      // The last block moves back to fit, and so writes some elements twice.
-      e.loop(0, rows, size, [&](const Expr &firstRow) {
-        e.loop(0, columns, size, [&](const Expr &firstColumn) {
-          Expr row = min(firstRow, rows - size), column = min(firstColumn, columns - size);
-          Address from{e.value(in[0]), row * fromStride + column * bytes},
-              to{e.value(in[2]), column * toStride + row * bytes};
-          Exprs block;
-          for (; std::ssize(block) < size; from = from + fromStride)
-            block.push_back(e.load(Emitter::widen(bits, size), from));
-          for (const Expr &line : transposeRegisters(e, block))
-            e.store(line, std::exchange(to, to + toStride));
+      // Target rows that share a few cache sets evict each other, so each is finished at once.
+      Expr band = select((toStride & (kConflictingStride - 1)) == 0, max(rows, size), size);
+      e.loop(0, rows, band, [&](const Expr &top) {
+        e.loop(0, columns, size, [&](const Expr &column) {
+          e.loop(top, top + band, size, [&](const Expr &row) {
+            // The last block moves back to fit, and so writes some elements twice.
+            moveBlock(min(row, rows - size), min(column, columns - size), size);
+          });
         });
       });
     };

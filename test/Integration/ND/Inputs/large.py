@@ -4,6 +4,10 @@ from nd_test import check_all, expect, of, op, random, sample
 x = sample("f32", 517, 1031)
 expect("add", x, x[:, :1], gives=x + x[:, :1])
 expect("transpose", x, gives=x.T)
+# The results' rows lie a multiple of 1,024 bytes apart, which changes the order of the blocks.
+for shape in (256, 77), (21, 256, 19):
+    crowded = sample("f32", *shape)
+    expect("transpose", crowded, gives=crowded.T)
 for axis in 0, 1:
     expect("reduce_sum", x, axis=[axis], gives=x.sum(axis))
     expect("cumsum", x, axis=axis, gives=x.cumsum(axis))
