@@ -17,7 +17,7 @@ int64_t costOf(Operation *op) {
   bool isSlow =
       isa<math::MathDialect>(op->getDialect()) ||
       isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp, arith::RemFOp>(op);
-  return isSlow ? 16 : 1;
+  return isSlow ? kSlowOpCost : 1;
 }
 
 static CombiningKind combinerOf(Operation *op) {

@@ -50,5 +50,7 @@ private:
 
 /// Roughly, in instructions.
 int64_t costOf(Operation *scalarOp);
+/// That of a math function, or an integer division.
+inline constexpr int64_t kSlowOpCost = 16;
 
 } // namespace piton::nd

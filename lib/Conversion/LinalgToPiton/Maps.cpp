@@ -1,5 +1,6 @@
 // Kernels without reductions, with their transposes and interleavings in registers.
 
+#include "Formula.h"
 #include "Nest.h"
 
 namespace piton::nd {
@@ -204,6 +205,26 @@ static bool emitInterleaved(Nest &nest) {
   return true;
 }
 
+/// In a long loop body, the CPU's own prefetcher can lose track of an input that streams past. On
+/// Zen 5 the loop then takes up to five times as long. Short bodies lose by prefetching.
+static void prefetchInputs(Nest &nest) {
+  constexpr int64_t kLeastElements = 16384, kBytesAhead = 4096;
+  auto isSlow = [](Node *node) {
+    return node->kind == Node::Apply && costOf(node->op) >= kSlowOpCost;
+  };
+  if (nest.storage.plain || llvm::none_of(nest.kernel.order, isSlow))
+    return;
+  Counter lane = nest.outer.back();
+  for (Node *node : nest.kernel.order) {
+    if (!nest.isDense(node, lane) || !node->operands.empty() ||
+        !llvm::all_of(nest.outer, [&](Counter counter) { return node->uses[counter]; }) ||
+        nest.storage.symbols.countOf(node->source).constant().value_or(INT64_MAX) < kLeastElements)
+      continue;
+    Address here = nest.addressOf(node, node->type);
+    nest.e.prefetch(nest.outside([&] { return here + kBytesAhead; }), bytesOf(node->type));
+  }
+}
+
 void emitMap(Nest &nest) {
   if (nest.outer.empty())
     return nest.write(allStores(nest));
@@ -222,8 +243,11 @@ void emitMap(Nest &nest) {
   nest.forEachTile(nest.outer, tile, nest.workFor(max(elements, 16) * rows), {},
                    [&](ArrayRef<Expr> lengths) {
                      nest.advance(above, above == kNoCounter ? 1 : lengths.end()[-2], [&] {
-                       nest.runLanes(lane, lengths.back(), {},
-                                     [&] { return nest.write(allStores(nest)), Exprs(); });
+                       nest.runLanes(lane, lengths.back(), {}, [&] {
+                         prefetchInputs(nest);
+                         nest.write(allStores(nest));
+                         return Exprs();
+                       });
                      });
                    });
 }
