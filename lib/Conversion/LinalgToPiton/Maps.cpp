@@ -212,17 +212,13 @@ static void prefetchInputs(Nest &nest) {
   auto isSlow = [](Node *node) {
     return node->kind == Node::Apply && costOf(node->op) >= kSlowOpCost;
   };
-  if (nest.storage.plain || llvm::none_of(nest.kernel.order, isSlow))
+  if (llvm::none_of(nest.kernel.order, isSlow))
     return;
-  Counter lane = nest.outer.back();
-  for (Node *node : nest.kernel.order) {
-    if (!nest.isDense(node, lane) || !node->operands.empty() ||
-        !llvm::all_of(nest.outer, [&](Counter counter) { return node->uses[counter]; }) ||
-        nest.storage.symbols.countOf(node->source).constant().value_or(INT64_MAX) < kLeastElements)
-      continue;
-    Address here = nest.addressOf(node, node->type);
-    nest.e.prefetch(nest.outside([&] { return here + kBytesAhead; }), bytesOf(node->type));
-  }
+  for (Node *node : nest.kernel.order)
+    if (node->kind == Node::Load &&
+        llvm::all_of(nest.outer, [&](Counter counter) { return node->uses[counter]; }) &&
+        nest.storage.symbols.countOf(node->source).constant().value_or(INT64_MAX) >= kLeastElements)
+      nest.prefetch(node, [&] { return Expr(kBytesAhead); });
 }
 
 void emitMap(Nest &nest) {

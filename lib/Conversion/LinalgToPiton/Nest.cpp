@@ -262,6 +262,13 @@ Expr Nest::load(Node *node) {
   return select(moves, e.read(type, from, {}, moves), first);
 }
 
+void Nest::prefetch(Node *node, function_ref<Expr()> bytesAhead) {
+  if (storage.plain || !isDense(node, lane) || !node->operands.empty())
+    return;
+  Address here = addressOf(node, node->type);
+  e.prefetch(outside([&] { return here + bytesAhead(); }), bytesOf(node->type));
+}
+
 Expr Nest::compute(Node *node) {
   if (auto ready = staged.find(node); ready != staged.end())
     return fromMemory(e.read(memoryType(ready->second.second), ready->second.first), node->type)

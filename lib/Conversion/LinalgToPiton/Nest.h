@@ -42,6 +42,8 @@ public:
   Expr valueOf(Node *node);
   /// All values are computed before any is stored, since a store may replace an input.
   void write(ArrayRef<const Store *> stores);
+  /// In `runLanes`: if `node` loads neighbouring elements, fetches those `bytesAhead` further on.
+  void prefetch(Node *node, function_ref<Expr()> bytesAhead);
   /// After the counters have moved, inside `runLanes` too.
   void forget() { values.clear(); }
   /// Builds before the loop over lanes, if there is one.

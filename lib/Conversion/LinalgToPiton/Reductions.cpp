@@ -121,18 +121,13 @@ private:
   }
 
   /// Only the first pass waits for memory, so the second fetches the next row for it.
-  void prefetchNextRow(const Pass &pass) {
-    if (nest.outer.empty() || storage.plain)
+  void prefetchNextRow() {
+    if (nest.outer.empty())
       return;
-    Counter lane = nest.rows[pass.row].back(), next = nest.outer.back();
-    for (Node *node : nest.kernel.order) {
-      if (!nest.isDense(node, lane) || !node->uses[next] || !node->operands.empty() ||
-          nest.known.contains(node))
-        continue;
-      int64_t bytes = bytesOf(node->type);
-      Address here = nest.addressOf(node, node->type);
-      e.prefetch(nest.outside([&] { return here + nest.walkOf(node).steps[next] * bytes; }), bytes);
-    }
+    Counter next = nest.outer.back();
+    for (Node *node : nest.kernel.order)
+      if (node->uses[next] && !nest.known.contains(node))
+        nest.prefetch(node, [&] { return nest.walkOf(node).steps[next] * bytesOf(node->type); });
   }
 
   Exprs reduceBlock(const Pass &pass, const Expr &length) {
@@ -164,7 +159,7 @@ private:
         e.write(toMemory(nest.valueOf(node)), savedAt(node));
       nest.write(pass.stores);
       if (passes.size() > 1 && &pass == &passes[1])
-        prefetchNextRow(pass);
+        prefetchNextRow();
       return terms;
     });
     const Expr *next = results.begin();
