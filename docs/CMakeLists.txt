@@ -23,9 +23,10 @@ endfunction()
 piton_reference(lt "The lt dialect" FLAGS -gen-dialect-doc -dialect=lt SOURCES Dialect/LT/IR/LTOps.td)
 piton_reference(nd "The nd dialect" FLAGS -gen-dialect-doc -dialect=nd SOURCES Dialect/ND/IR/NDOps.td)
 piton_reference(piton "The piton dialect" FLAGS -gen-dialect-doc -dialect=piton
-                SOURCES Dialect/Piton/IR/PitonOps.td)
+                SOURCES Dialect/Piton/IR/AllOps.td)
 piton_reference(passes "Passes" FLAGS -gen-pass-doc
-                SOURCES Dialect/LT/Transforms/Passes.td Conversion/Passes.td Codegen/Passes.td)
+                SOURCES Transforms/Passes.td Dialect/LT/Transforms/Passes.td Conversion/Passes.td
+                        TensorOpt/Passes.td Codegen/Passes.td)
 
 set(script ${PROJECT_SOURCE_DIR}/ascendc/list_api.py)
 file(GLOB headers ${PROJECT_SOURCE_DIR}/ascendc/piton/*.h)

@@ -12,8 +12,6 @@
 
 namespace piton::python {
 
-using enum DLManagedTensor::Code;
-
 nb::handle conversions() {
   static nb::handle module = nb::module_::import_("piton._conversions").release();
   return module;
@@ -24,9 +22,9 @@ static int codeOf(std::string_view format) {
   if (format.starts_with('@') || format.starts_with('=') || format.starts_with('<'))
     format.remove_prefix(1);
   if (format == "Zf" || format == "Zd")
-    return Complex;
+    return kDLComplex;
   for (auto [letters, code] :
-       {std::pair("efd", Float), {"bhilq", Signed}, {"BHILQ", Unsigned}, {"?", Bool}})
+       {std::pair("efd", kDLFloat), {"bhilq", kDLInt}, {"BHILQ", kDLUInt}, {"?", kBoolCode}})
     if (format.size() == 1 && std::string_view(letters).find(format) != std::string_view::npos)
       return code;
   return -1;
@@ -35,19 +33,19 @@ static int codeOf(std::string_view format) {
 /// For the numbers that need no rounding, as a Python kernel's are.
 bool Borrowed::borrowNumber(nb::handle object, std::string_view element) {
   int overflows = 0;
-  DLManagedTensor::Element type = {Signed, 64};
+  DLDataType type = dataType(kDLInt, 64);
   if (PyLong_CheckExact(object.ptr()) != 0 && (element == "index" || element == "i64")) {
     number = PyLong_AsLongLongAndOverflow(object.ptr(), &overflows);
   } else if (PyFloat_CheckExact(object.ptr()) != 0 && element == "f64") {
     number = std::bit_cast<int64_t>(PyFloat_AsDouble(object.ptr()));
-    type = {Float, 64};
+    type = dataType(kDLFloat, 64);
   } else if (PyBool_Check(object.ptr()) != 0 && element == "i1") {
     number = object.ptr() == Py_True ? 1 : 0;
-    type = {Bool, 8};
+    type = dataType(kBoolCode, 8);
   } else {
     return false;
   }
-  tensor = {.data = &number, .element = type};
+  managed.dl_tensor = {&number, kCpuDevice, 0, type, nullptr, nullptr, 0};
   return overflows == 0;
 }
 
@@ -68,16 +66,18 @@ bool Borrowed::borrowBuffer(nb::handle object, bool isWritten) {
   }
   for (; steps != end; ++steps)
     strides.push_back(*steps / buffer.itemsize);
-  tensor = {.data = buffer.buf,
-            .rank = buffer.ndim,
-            .element = {static_cast<uint8_t>(code), static_cast<uint8_t>(8 * buffer.itemsize)},
-            .shape = buffer.shape,
-            .strides = strides.empty() ? nullptr : strides.data()};
+  managed.dl_tensor = {buffer.buf,
+                       kCpuDevice,
+                       buffer.ndim,
+                       dataType(code, 8 * buffer.itemsize),
+                       buffer.shape,
+                       strides.empty() ? nullptr : strides.data(),
+                       0};
   return true;
 }
 
 namespace {
-/// What DLPack 1.0 puts ahead of the fields that `DLManagedTensor` starts with.
+/// What DLPack 1.0 puts ahead of a `DLTensor`. Older headers lack it.
 struct VersionedHeader {
   static constexpr uint64_t kReadOnly = 1;
   uint32_t major, minor;
@@ -108,45 +108,44 @@ bool Borrowed::borrowDLPack(nb::handle capsule, bool isWritten) {
   constexpr const char *kVersioned = "dltensor_versioned";
   bool needsCopy = false;
   if (const DLManagedTensor *unversioned = unversionedTensor(capsule)) {
-    tensor = *unversioned;
-    needsCopy = isWritten && !isKnownToBeWritable(tensor);
+    managed.dl_tensor = unversioned->dl_tensor;
+    needsCopy = isWritten && !isKnownToBeWritable(*unversioned);
   } else if (PyCapsule_IsValid(capsule.ptr(), kVersioned) != 0) {
     const auto *header =
         static_cast<VersionedHeader *>(PyCapsule_GetPointer(capsule.ptr(), kVersioned));
     if (header->major != 1)
       return false;
-    std::memcpy(static_cast<void *>(&tensor), header + 1, offsetof(DLManagedTensor, owner));
+    std::memcpy(&managed.dl_tensor, header + 1, sizeof(DLTensor));
     needsCopy = isWritten && (header->flags & VersionedHeader::kReadOnly) != 0;
   } else {
     return false;
   }
-  tensor.owner = nullptr;
-  tensor.deleter = nullptr;
-  if (needsCopy && tensor.device == DLManagedTensor::kCpu)
+  if (needsCopy && managed.dl_tensor.device.device_type == kDLCPU)
     replaceByCopy();
   return true;
 }
 
 /// bf16, which NumPy lacks, comes as its bits.
-static nb::object viewOf(const DLManagedTensor &tensor, nb::handle owner) {
-  nb::dlpack::dtype element{tensor.element.code == BFloat ? uint8_t{Unsigned} : tensor.element.code,
-                            tensor.element.bits, 1};
-  return nb::ndarray<nb::numpy>(static_cast<std::byte *>(tensor.data) + tensor.byteOffset,
-                                tensor.rank, reinterpret_cast<const size_t *>(tensor.shape), owner,
+static nb::object viewOf(const DLTensor &tensor, nb::handle owner) {
+  nb::dlpack::dtype element{tensor.dtype.code == kDLBfloat ? uint8_t{kDLUInt} : tensor.dtype.code,
+                            tensor.dtype.bits, 1};
+  return nb::ndarray<nb::numpy>(static_cast<std::byte *>(tensor.data) + tensor.byte_offset,
+                                tensor.ndim, reinterpret_cast<const size_t *>(tensor.shape), owner,
                                 tensor.strides, element)
       .cast(nb::rv_policy::reference);
 }
 
-static nb::object denseCopyOf(const DLManagedTensor &tensor) {
+static nb::object denseCopyOf(const DLTensor &tensor) {
   return invoke(nb::getattr(viewOf(tensor, {}), "copy"));
 }
 
 void Borrowed::replaceByCopy() {
-  DLManagedTensor::Element element = tensor.element;
+  DLTensor &tensor = managed.dl_tensor;
+  DLDataType element = tensor.dtype;
   owner = denseCopyOf(tensor);
   isCopy = true;
   borrowBuffer(owner, true);
-  tensor.element = element;
+  tensor.dtype = element;
 }
 
 /// `object` is a shape and a list of bytes.
@@ -157,10 +156,13 @@ void Borrowed::borrowStrings(nb::handle object) {
     strings.push_back({nb::borrow<nb::bytes>(text).c_str(), static_cast<int64_t>(nb::len(text))});
   for (const PitonString &text : strings)
     pointers.push_back(&text);
-  tensor = {.data = static_cast<void *>(pointers.data()),
-            .rank = static_cast<int32_t>(shape.size()),
-            .element = {Handle, 64},
-            .shape = shape.data()};
+  managed.dl_tensor = {static_cast<void *>(pointers.data()),
+                       kCpuDevice,
+                       static_cast<int>(shape.size()),
+                       dataType(kDLOpaqueHandle, 64),
+                       shape.data(),
+                       nullptr,
+                       0};
 }
 
 Borrowed::Borrowed(nb::handle object, const char *element, bool isWritten)
@@ -186,24 +188,24 @@ Borrowed::~Borrowed() {
     PyBuffer_Release(&buffer);
 }
 
-static size_t countOf(const DLManagedTensor &tensor) {
+static size_t countOf(const DLTensor &tensor) {
   size_t count = 1;
-  for (int axis = 0; axis < tensor.rank; ++axis)
+  for (int axis = 0; axis < tensor.ndim; ++axis)
     count *= tensor.shape[axis];
   return count;
 }
 
-nb::object copyOf(const DLManagedTensor &tensor) {
-  if (tensor.element.code == BFloat)
+nb::object copyOf(const DLTensor &tensor) {
+  if (tensor.dtype.code == kDLBfloat)
     return convert("from_bfloat16", viewOf(tensor, {}));
-  if (tensor.element.code != Handle)
+  if (tensor.dtype.code != kDLOpaqueHandle)
     return denseCopyOf(tensor);
   nb::list texts, shape;
   for (size_t position = 0, count = countOf(tensor); position < count; ++position) {
     const PitonString *text = static_cast<const PitonString *const *>(tensor.data)[position];
     texts.append(text ? nb::bytes(text->bytes, text->size) : nb::bytes(""));
   }
-  for (int axis = 0; axis < tensor.rank; ++axis)
+  for (int axis = 0; axis < tensor.ndim; ++axis)
     shape.append(tensor.shape[axis]);
   return convert("from_strings", shape, texts);
 }
@@ -216,8 +218,9 @@ nb::object adopt(DLManagedTensor *tensor, std::unique_ptr<Borrowed> input) {
   };
   nb::capsule holder(new Holder{tensor, std::move(input)},
                      [](void *held) noexcept { delete static_cast<Holder *>(held); });
-  bool isNative = tensor->element.code != BFloat && tensor->element.code != Handle;
-  return isNative ? viewOf(*tensor, holder) : copyOf(*tensor);
+  bool isNative =
+      tensor->dl_tensor.dtype.code != kDLBfloat && tensor->dl_tensor.dtype.code != kDLOpaqueHandle;
+  return isNative ? viewOf(tensor->dl_tensor, holder) : copyOf(tensor->dl_tensor);
 }
 
 } // namespace piton::python

@@ -26,7 +26,7 @@ public:
   Borrowed(const Borrowed &) = delete;
   Borrowed &operator=(const Borrowed &) = delete;
 
-  DLManagedTensor tensor;
+  DLManagedTensor managed = {};
   /// Whether a DLPack tensor that may not be written has been replaced.
   bool isCopy = false;
 
@@ -48,7 +48,7 @@ private:
 
 /// Takes the tensor over, and the input whose memory it shares, if any.
 nb::object adopt(DLManagedTensor *tensor, std::unique_ptr<Borrowed> input = nullptr);
-nb::object copyOf(const DLManagedTensor &tensor);
+nb::object copyOf(const DLTensor &tensor);
 
 /// The package's module of conversions that need no speed.
 nb::handle conversions();

@@ -48,7 +48,7 @@ const char *runCallback(void *name, DLManagedTensor *const *inputs, size_t input
   try {
     nb::list arguments;
     for (size_t position = 0; position < inputCount; ++position)
-      arguments.append(copyOf(*inputs[position]));
+      arguments.append(copyOf(inputs[position]->dl_tensor));
     nb::object callback = Running::current->callbacks[static_cast<const char *>(name)];
     nb::object values = convert("call_back", callback, arguments, resultCount);
     if (nb::len(values) != resultCount)
@@ -57,12 +57,12 @@ const char *runCallback(void *name, DLManagedTensor *const *inputs, size_t input
           .c_str();
     for (size_t position = 0; position < resultCount; ++position) {
       auto *result = new Borrowed(values[position], elements[position], false);
-      result->tensor.owner = result;
-      result->tensor.deleter = [](DLManagedTensor *self) {
+      result->managed.manager_ctx = result;
+      result->managed.deleter = [](DLManagedTensor *self) {
         WithGil again;
-        delete static_cast<Borrowed *>(self->owner);
+        delete static_cast<Borrowed *>(self->manager_ctx);
       };
-      results[position] = &result->tensor;
+      results[position] = &result->managed;
     }
     return nullptr;
   } catch (nb::python_error &error) {
@@ -78,7 +78,7 @@ struct Arguments {
       const char *element = pitonArgumentElement(function, inputs.size());
       input = std::make_unique<Borrowed>(objects[inputs.size()], element ? element : "",
                                          pitonArgumentIsOutput(function, inputs.size()) != 0);
-      inputs.push_back(&input->tensor);
+      inputs.push_back(&input->managed);
     }
   }
 
@@ -89,7 +89,8 @@ struct Arguments {
 /// DLPack's code for the elements of an array, and their bits.
 nb::tuple elementOf(nb::handle array) {
   Borrowed borrowed(array, "", false);
-  return nb::make_tuple(int{borrowed.tensor.element.code}, int{borrowed.tensor.element.bits});
+  return nb::make_tuple(int{borrowed.managed.dl_tensor.dtype.code},
+                        int{borrowed.managed.dl_tensor.dtype.bits});
 }
 
 class Module {
@@ -154,8 +155,9 @@ public:
 
     nb::list results;
     for (DLManagedTensor *output : hasSucceeded ? outputs : std::vector<DLManagedTensor *>()) {
-      auto shared = std::ranges::find_if(
-          borrowed, [&](const auto &input) { return input && input->tensor.data == output->data; });
+      auto shared = std::ranges::find_if(borrowed, [&](const auto &input) {
+        return input && input->managed.dl_tensor.data == output->dl_tensor.data;
+      });
       results.append(adopt(output, shared == borrowed.end() ? nullptr : std::move(*shared)));
     }
     report(hasSucceeded);
@@ -225,7 +227,8 @@ public:
     for (auto [key, value] : byPosition) {
       auto position = nb::cast<size_t>(key);
       contents.at(position) =
-          &borrowed.emplace_back(value, pitonVariableElement(module.get(), position), false).tensor;
+          &borrowed.emplace_back(value, pitonVariableElement(module.get(), position), false)
+               .managed;
     }
     report(runInterruptibly(isMainThread, 1, [&](auto *options) {
       return pitonWriteVariables(module.get(), contents.data(), options) == PitonSucceeded;

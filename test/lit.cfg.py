@@ -53,8 +53,7 @@ if shutil.which("aarch64-linux-gnu-g++") and shutil.which("qemu-aarch64"):
     config.available_features.add("aarch64-emulator")
 if shutil.which("qemu-x86_64"):
     config.available_features.add("x86-emulator")
-if succeeds([cc, "-E", "-"], b"#include <dlpack/dlpack.h>"):
-    config.available_features.add("dlpack")
+
 if config.sanitizers:
     config.available_features.add("sanitizers")
 if "clang" in config.cxx:

@@ -1,10 +1,10 @@
 // Compiles a program ahead of time.
 
-#include "piton/Driver/Array.h"
 #include "piton/Driver/Library.h"
-#include "piton/Driver/OutputFiles.h"
 #include "piton/Driver/Source.h"
 #include "piton/Driver/Tool.h"
+#include "piton/Host/Array.h"
+#include "piton/Host/OutputFiles.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"

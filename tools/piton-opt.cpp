@@ -2,9 +2,9 @@
 
 #include "piton/Dialect/LT/Transforms/Passes.h"
 #include "piton/Dialect/ND/Transforms/SeparateSources.h"
-#include "piton/Driver/OutputFiles.h"
 #include "piton/Driver/Source.h"
 #include "piton/Driver/Tool.h"
+#include "piton/Host/OutputFiles.h"
 
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
@@ -58,6 +58,8 @@ static int optimize(int argc, char **argv) {
   cl::opt<std::string> input(cl::Positional, cl::desc("FILE"), cl::init("-"));
   cl::opt<std::string> output("o", cl::desc("Where to write the result"), cl::value_desc("FILE"),
                               cl::init("-"));
+  cl::opt<bool> onlyNamed("only-named-passes",
+                          cl::desc("Do not add the passes that those which are named need"));
   SourceFlags sourceFlags;
   std::string overview = registerCLIOptions(
       "Runs passes on a Piton program; --piton-cpu-pipeline runs them all", registry);
@@ -84,7 +86,8 @@ static int optimize(int argc, char **argv) {
     if (passes.getOpName() == ModuleOp::getOperationName())
       passes.addPass(lt::createWarnCapacityPass());
     passes.addInstrumentation(std::make_unique<TapeProtection>());
-    return asGiven.setupPassPipeline(passes);
+    return success(succeeded(asGiven.setupPassPipeline(passes)) &&
+                   (onlyNamed || succeeded(addPrerequisites(passes))));
   });
   if (config.shouldEmitBytecode() && !config.bytecodeVersionToEmit())
     config.setEmitBytecodeVersion(kPortableBytecodeVersion);

@@ -3,10 +3,10 @@
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 #include "piton/Driver/CheckFlags.h"
 #include "piton/Driver/Invocation.h"
-#include "piton/Driver/OutputFiles.h"
 #include "piton/Driver/Reports.h"
 #include "piton/Driver/Source.h"
 #include "piton/Driver/Tool.h"
+#include "piton/Host/OutputFiles.h"
 #include "piton/Runtime/Watcher.h"
 
 #include "llvm/ADT/StringSet.h"

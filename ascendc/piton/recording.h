@@ -15,7 +15,7 @@ namespace piton_detail {
 
 /// Stands for the op `lt.NAME`. Its operands come first. Each text then starts a clause, whose
 /// arguments follow: numbers, "=keyword", or "=first|second" and the number of the one meant.
-/// lib/AscendC/Recorded.h lists the names that are no op of their own.
+/// lib/Frontend/AscendC/Recorded.h lists the names that are no op of their own.
 template <typename Result = void, typename... Arguments>
 Result op(const char *name, Arguments... arguments);
 

@@ -1,4 +1,5 @@
 # libPiton: the C API.
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 piton_library(PitonCAPI SHARED
   SOURCES Call.cpp Callbacks.cpp Compile.cpp Lease.cpp Piton.cpp SharedOutputs.cpp Tensors.cpp
   LINKS PitonDriver)
@@ -12,3 +13,4 @@ endif()
 target_link_options(PitonCAPI PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(PitonCAPI INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_include_directories(PitonCAPI SYSTEM PUBLIC $<BUILD_INTERFACE:${DLPACK_INCLUDE_DIR}>)

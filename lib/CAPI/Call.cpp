@@ -96,10 +96,10 @@ llvm::Error PitonModule::run(const Request &request, Invocation &invocation, cap
     const Array &array = invocation.getArguments()[position];
     // A struct that was given as JSON has no memory to update.
     if (position < std::ssize(inputs) &&
-        inputs[position]->element.code != DLManagedTensor::Handle &&
-        array.at(0) !=
-            static_cast<std::byte *>(inputs[position]->data) + inputs[position]->byteOffset)
-      capi::copyBack(array, *inputs[position]);
+        inputs[position]->dl_tensor.dtype.code != kDLOpaqueHandle &&
+        array.at(0) != static_cast<std::byte *>(inputs[position]->dl_tensor.data) +
+                           inputs[position]->dl_tensor.byte_offset)
+      capi::copyBack(array, inputs[position]->dl_tensor);
   }
   llvm::transform(*results, outputs,
                   [&](const Array &result) { return converter.toTensor(result); });

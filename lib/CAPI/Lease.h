@@ -1,7 +1,7 @@
 // Lends a module's launchers to its calls, across threads and forks.
 #pragma once
 
-#include "piton/Driver/Array.h"
+#include "piton/Host/Array.h"
 #include "piton/Runtime/Launcher.h"
 
 #include <atomic>

@@ -7,17 +7,18 @@
 
 namespace piton::capi {
 
-static int64_t countOf(const DLManagedTensor &tensor) {
-  return ShapedType::getNumElements({tensor.shape, static_cast<size_t>(tensor.rank)});
+static int64_t countOf(const DLTensor &tensor) {
+  return ShapedType::getNumElements({tensor.shape, static_cast<size_t>(tensor.ndim)});
 }
 
 /// From its lowest byte to its highest.
-static llvm::AddressRange spanOf(const DLManagedTensor &tensor) {
-  int64_t width = tensor.element.bits / 8;
-  uint64_t begin = reinterpret_cast<uint64_t>(tensor.data) + tensor.byteOffset, end = begin + width;
+static llvm::AddressRange spanOf(const DLTensor &tensor) {
+  int64_t width = tensor.dtype.bits / 8;
+  uint64_t begin = reinterpret_cast<uint64_t>(tensor.data) + tensor.byte_offset,
+           end = begin + width;
   if (!tensor.strides || countOf(tensor) == 0)
     return {begin, begin + countOf(tensor) * width};
-  for (int axis = 0; axis < tensor.rank; ++axis) {
+  for (int axis = 0; axis < tensor.ndim; ++axis) {
     int64_t reach = (tensor.shape[axis] - 1) * tensor.strides[axis] * width;
     (reach < 0 ? begin : end) += reach;
   }
@@ -26,9 +27,9 @@ static llvm::AddressRange spanOf(const DLManagedTensor &tensor) {
 
 /// Whether each axis steps over all that the axes of smaller strides cover, as in any slice or
 /// transpose of a dense tensor.
-static bool isNested(const DLManagedTensor &tensor) {
+static bool isNested(const DLTensor &tensor) {
   SmallVector<std::pair<int64_t, int64_t>> axes;
-  for (int axis = 0; tensor.strides && axis < tensor.rank; ++axis)
+  for (int axis = 0; tensor.strides && axis < tensor.ndim; ++axis)
     if (tensor.shape[axis] > 1)
       axes.emplace_back(std::abs(tensor.strides[axis]), tensor.shape[axis]);
   llvm::sort(axes);
@@ -40,12 +41,12 @@ static bool isNested(const DLManagedTensor &tensor) {
 }
 
 /// Marks each byte of each element that lies within a range.
-static bool shareAByte(ArrayRef<const DLManagedTensor *> tensors, llvm::AddressRange range) {
+static bool shareAByte(ArrayRef<const DLTensor *> tensors, llvm::AddressRange range) {
   std::vector<bool> isTaken(range.size());
   bool found = false;
-  for (const DLManagedTensor *tensor : tensors)
+  for (const DLTensor *tensor : tensors)
     forEachElement(*tensor, countOf(*tensor), [&](int64_t, std::byte *element) {
-      for (std::byte *byte = element; byte < element + tensor->element.bits / 8; ++byte) {
+      for (std::byte *byte = element; byte < element + tensor->dtype.bits / 8; ++byte) {
         if (auto address = reinterpret_cast<uint64_t>(byte); range.contains(address)) {
           found |= isTaken[address - range.start()];
           isTaken[address - range.start()] = true;
@@ -55,7 +56,7 @@ static bool shareAByte(ArrayRef<const DLManagedTensor *> tensors, llvm::AddressR
   return found;
 }
 
-static bool overlap(const DLManagedTensor &a, const DLManagedTensor &b) {
+static bool overlap(const DLTensor &a, const DLTensor &b) {
   llvm::AddressRange first = spanOf(a), second = spanOf(b);
   if (first.empty() || second.empty() || !first.intersects(second))
     return false;
@@ -69,13 +70,13 @@ llvm::Error refuseSharedOutputs(const EntryPoint &entry, ArrayRef<DLManagedTenso
     return position < std::ssize(inputs);
   });
   for (auto [earlier, position] : llvm::enumerate(given)) {
-    const DLManagedTensor &output = *inputs[position];
+    const DLTensor &output = inputs[position]->dl_tensor;
     if (!isDense(output) && !isNested(output) && shareAByte(&output, spanOf(output)))
       return makeError("input {0} of '{1}' is an output whose elements share memory, as a "
                        "broadcast view's do; pass a copy of it",
                        position, entry.name);
     for (int64_t other : given.take_front(earlier))
-      if (overlap(*inputs[other], output))
+      if (overlap(inputs[other]->dl_tensor, output))
         return makeError("inputs {0} and {1} of '{2}' are outputs that share memory; give each an "
                          "array of its own",
                          other, position, entry.name);

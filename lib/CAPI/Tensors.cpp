@@ -8,56 +8,57 @@
 namespace piton::capi {
 
 TensorConverter::TensorConverter(MLIRContext *context) {
-  using enum DLManagedTensor::Code;
   Builder types(context);
   auto add = [&](Type type, uint8_t code) {
-    elements.push_back(
-        {type, debugString(type), {code, static_cast<uint8_t>(8 * Array::bytesOf(type))}});
+    elements.push_back({type, debugString(type), dataType(code, 8 * Array::bytesOf(type))});
   };
   for (unsigned width : {8, 16, 32, 64}) {
-    add(types.getIntegerType(width), Signed);
-    add(types.getIntegerType(width, false), Unsigned);
+    add(types.getIntegerType(width), kDLInt);
+    add(types.getIntegerType(width, false), kDLUInt);
   }
   for (Type real : {Type(types.getF32Type()), Type(types.getF64Type())}) {
-    add(real, Float);
-    add(ComplexType::get(real), Complex);
+    add(real, kDLFloat);
+    add(ComplexType::get(real), kDLComplex);
   }
-  add(types.getF16Type(), Float);
-  add(types.getBF16Type(), BFloat);
-  add(types.getI1Type(), Bool);
-  add(types.getIndexType(), Signed);
-  add(nd::StringType::get(context), Handle);
+  add(types.getF16Type(), kDLFloat);
+  add(types.getBF16Type(), kDLBfloat);
+  add(types.getI1Type(), kBoolCode);
+  add(types.getIndexType(), kDLInt);
+  add(nd::StringType::get(context), kDLOpaqueHandle);
 }
 
 Type TensorConverter::elementNamed(StringRef name) const {
   return llvm::find_if(elements, [&](const Element &one) { return one.name == name; })->type;
 }
 
-bool isDense(const DLManagedTensor &tensor) {
+bool isDense(const DLTensor &tensor) {
   int64_t expected = 1;
-  for (int axis = tensor.rank - 1; tensor.strides && axis >= 0; expected *= tensor.shape[axis--])
+  for (int axis = tensor.ndim - 1; tensor.strides && axis >= 0; expected *= tensor.shape[axis--])
     if (tensor.shape[axis] != 1 && tensor.strides[axis] != expected)
       return false;
   return true;
 }
 
-llvm::Expected<Array> TensorConverter::toArray(const DLManagedTensor *tensor) const {
-  if (!tensor || tensor->device != DLManagedTensor::kCpu)
+llvm::Expected<Array> TensorConverter::toArray(const DLManagedTensor *managed) const {
+  const DLTensor *tensor = managed ? &managed->dl_tensor : nullptr;
+  if (!tensor || tensor->device.device_type != kDLCPU)
     return makeError("is {0}", tensor ? "not on the CPU: move it there first" : "null");
-  const Element *element =
-      llvm::find_if(elements, [&](const Element &one) { return one.code == tensor->element; });
+  const Element *element = llvm::find_if(elements, [&](const Element &one) {
+    return one.code.code == tensor->dtype.code && one.code.bits == tensor->dtype.bits &&
+           tensor->dtype.lanes == 1;
+  });
   if (element == elements.end())
     return makeError("has elements of DLPack's code {0} with {1} bits, which Piton has no type for",
-                     unsigned{tensor->element.code}, tensor->element.bits * tensor->element.lanes);
-  ArrayRef<int64_t> shape(tensor->shape, std::clamp<int64_t>(tensor->rank, 0, Array::kMaxRank));
+                     unsigned{tensor->dtype.code}, tensor->dtype.bits * tensor->dtype.lanes);
+  ArrayRef<int64_t> shape(tensor->shape, std::clamp<int64_t>(tensor->ndim, 0, Array::kMaxRank));
   uint64_t bound = 1;
   for (int64_t size : shape)
     bound = llvm::SaturatingMultiply<uint64_t>(bound, size == 0 ? 1 : size);
-  if (std::ssize(shape) != tensor->rank || bound > nd::kMaxElements)
+  if (std::ssize(shape) != tensor->ndim || bound > nd::kMaxElements)
     return makeError("has a shape with a negative size, over 2^56 elements, or over {0} axes",
                      Array::kMaxRank);
 
-  std::byte *first = static_cast<std::byte *>(tensor->data) + tensor->byteOffset;
+  std::byte *first = static_cast<std::byte *>(tensor->data) + tensor->byte_offset;
   Array view = Array::adopt(element->type, shape,
                             std::shared_ptr<std::byte>(std::shared_ptr<void>(), first));
   int64_t width = Array::bytesOf(view.element);
@@ -76,8 +77,8 @@ llvm::Expected<Array> TensorConverter::toArray(const DLManagedTensor *tensor) co
   return copy;
 }
 
-void copyBack(const Array &array, const DLManagedTensor &tensor) {
-  int64_t width = Array::bytesOf(array.element), lower = tensor.element.bits / 8 - width;
+void copyBack(const Array &array, const DLTensor &tensor) {
+  int64_t width = Array::bytesOf(array.element), lower = tensor.dtype.bits / 8 - width;
   forEachElement(tensor, array.size(), [&, from = array.at(0)](int64_t position, std::byte *to) {
     std::memcpy(std::fill_n(to, lower, std::byte{0}), from + position * width, width);
   });
@@ -92,16 +93,19 @@ DLManagedTensor *TensorConverter::toTensor(const Array &array) const {
   auto *owner = new Owner{array, SmallVector<int64_t>(array.shape.size(), 1), {}};
   for (size_t axis = array.shape.size(); axis-- > 1;)
     owner->strides[axis - 1] = owner->strides[axis] * array.shape[axis];
-  owner->tensor = {
-      .data = array.at(0),
-      .rank = static_cast<int32_t>(array.shape.size()),
-      .element =
-          llvm::find_if(elements, [&](const Element &one) { return one.type == array.element; })
-              ->code,
-      .shape = owner->array.shape.data(),
-      .strides = owner->strides.data(),
-      .owner = owner,
-      .deleter = [](DLManagedTensor *self) { delete static_cast<Owner *>(self->owner); }};
+  const Element *element =
+      llvm::find_if(elements, [&](const Element &one) { return one.type == array.element; });
+  owner->tensor.dl_tensor = {array.at(0),
+                             kCpuDevice,
+                             static_cast<int>(array.shape.size()),
+                             element->code,
+                             owner->array.shape.data(),
+                             owner->strides.data(),
+                             0};
+  owner->tensor.manager_ctx = owner;
+  owner->tensor.deleter = [](DLManagedTensor *self) {
+    delete static_cast<Owner *>(self->manager_ctx);
+  };
   return &owner->tensor;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "DLPack.h"
-#include "piton/Driver/Array.h"
+#include "piton/Host/Array.h"
 
 namespace piton::capi {
 
@@ -12,7 +12,7 @@ public:
   explicit TensorConverter(MLIRContext *context);
 
   /// A view of a dense, aligned tensor; a copy of any other.
-  llvm::Expected<Array> toArray(const DLManagedTensor *tensor) const;
+  llvm::Expected<Array> toArray(const DLManagedTensor *managed) const;
   /// It keeps the array's memory alive.
   DLManagedTensor *toTensor(const Array &array) const;
   /// From its spelling in MLIR.
@@ -22,22 +22,22 @@ private:
   struct Element {
     Type type;
     std::string name;
-    DLManagedTensor::Element code;
+    DLDataType code;
   };
 
   SmallVector<Element, 0> elements;
 };
 
-bool isDense(const DLManagedTensor &tensor);
+bool isDense(const DLTensor &tensor);
 
 /// Calls `visit(position, address)` for each of the tensor's `count` elements, in row-major order.
 template <typename Visit>
-void forEachElement(const DLManagedTensor &tensor, int64_t count, Visit visit) {
-  std::byte *first = static_cast<std::byte *>(tensor.data) + tensor.byteOffset;
-  SmallVector<int64_t> index(tensor.rank);
+void forEachElement(const DLTensor &tensor, int64_t count, Visit visit) {
+  std::byte *first = static_cast<std::byte *>(tensor.data) + tensor.byte_offset;
+  SmallVector<int64_t> index(tensor.ndim);
   for (int64_t position = 0, offset = 0; position < count; ++position) {
-    visit(position, first + (tensor.strides ? offset : position) * (tensor.element.bits / 8));
-    for (int axis = tensor.rank - 1; tensor.strides && axis >= 0; --axis) {
+    visit(position, first + (tensor.strides ? offset : position) * (tensor.dtype.bits / 8));
+    for (int axis = tensor.ndim - 1; tensor.strides && axis >= 0; --axis) {
       offset += tensor.strides[axis];
       if (++index[axis] < tensor.shape[axis])
         break;
@@ -47,6 +47,6 @@ void forEachElement(const DLManagedTensor &tensor, int64_t count, Visit visit) {
 }
 
 /// Writes an array's elements into the tensor that it was copied from, perhaps as bf16 from f32.
-void copyBack(const Array &array, const DLManagedTensor &tensor);
+void copyBack(const Array &array, const DLTensor &tensor);
 
 } // namespace piton::capi

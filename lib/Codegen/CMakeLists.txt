@@ -1,23 +1,21 @@
-piton_library(PitonCodegen LINKS PitonNDDialect SOURCES
-  AdmitProgram.cpp
+piton_library(PitonCodegen LINKS PitonDialect SOURCES
+  Costs.cpp
   ExpandMath.cpp
   ForwardCopies.cpp
   ForwardRegisters.cpp
-  FreeMemRefs.cpp
   FuseLanes.cpp
-  GuardProgram.cpp
-  Inline.cpp
   IntegerFacts.cpp
   Maths.cpp
+  MatrixProduct.cpp
   MemoryFacts.cpp
   OutlineTasks.cpp
   PlanMemory.cpp
   PollForStop.cpp
   RemoveDeadWrites.cpp
-  ShareLoops.cpp
   Simplify.cpp
   SimplifyGuards.cpp
   SplitFunctions.cpp
   Target.cpp
   TileLanes.cpp
-  VectorizeLanes.cpp)
+  VectorizeLanes.cpp
+  VectorizeTiles.cpp)

@@ -3,6 +3,7 @@
 #include "Maths.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Rounding.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -213,7 +214,7 @@ private:
 struct ExpandMath : piton::impl::ExpandMathPassBase<ExpandMath> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(guardProgram(module)))
+    if (failed(requireGuards(module)))
       return signalPassFailure();
     Target target = Target::of(module);
     // Each step may build ops that a later one expands.

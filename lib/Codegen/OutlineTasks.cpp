@@ -2,6 +2,7 @@
 
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -93,7 +94,12 @@ struct OutlineTasks : piton::impl::OutlineTasksPassBase<OutlineTasks> {
     });
     if (ops.empty())
       return;
-    planMemory(module);
+    auto isUnplanned = [](Operation *op) {
+      auto buffer = dyn_cast<AllocOp>(op);
+      return buffer && !buffer.getScratch();
+    };
+    if (failed(requireEarlierPass(module, "piton-plan-memory", isUnplanned)))
+      return signalPassFailure();
     SymbolTable symbols(module);
     int64_t waits = synchronizes(module) ? 1 : 0;
     for (Operation *op : ops) {

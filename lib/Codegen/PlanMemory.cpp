@@ -158,21 +158,20 @@ void copyIfTooShort(ReadableOp op, int64_t number) {
 }
 
 struct PlanMemory : piton::impl::PlanMemoryPassBase<PlanMemory> {
-  void runOnOperation() override { planMemory(getOperation()); }
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    MemoryFacts facts(module);
+    for (auto function : module.getOps<func::FuncOp>()) {
+      if (!function.getBody().hasOneBlock())
+        continue;
+      FramePlan plan(function, facts);
+      shareScratch(function, plan);
+      packIntoFrame(function, plan);
+    }
+    module.walk(takeFromArena);
+    int64_t copies = 0;
+    module.walk([&](ReadableOp op) { copyIfTooShort(op, copies++); });
+  }
 };
 
 } // namespace
-
-void piton::planMemory(ModuleOp module) {
-  MemoryFacts facts(module);
-  for (auto function : module.getOps<func::FuncOp>()) {
-    if (!function.getBody().hasOneBlock())
-      continue;
-    FramePlan plan(function, facts);
-    shareScratch(function, plan);
-    packIntoFrame(function, plan);
-  }
-  module.walk(takeFromArena);
-  int64_t copies = 0;
-  module.walk([&](ReadableOp op) { copyIfTooShort(op, copies++); });
-}

@@ -3,6 +3,7 @@
 #include "IntegerFacts.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 namespace piton {
 #define GEN_PASS_DEF_POLLFORSTOPPASS
@@ -33,7 +34,7 @@ namespace {
 
 struct PollForStop : piton::impl::PollForStopPassBase<PollForStop> {
   void runOnOperation() override {
-    if (failed(guardProgram(getOperation())))
+    if (failed(requireGuards(getOperation())))
       return signalPassFailure();
     getOperation().walk([](Operation *op) {
       auto call = dyn_cast<piton::CallOp>(op);

@@ -2,6 +2,7 @@
 #include "IntegerFacts.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -81,12 +82,14 @@ struct Simplify : piton::impl::SimplifyPassBase<Simplify> {
   }
 
   void runOnOperation() override {
-    if (failed(guardProgram(getOperation())))
+    if (failed(requireGuards(getOperation())))
       return signalPassFailure();
     GreedyRewriteConfig config;
     config.setUseTopDownTraversal().setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal);
-    // Code that has not settled within the driver's rounds is still right.
-    std::ignore = applyPatternsGreedily(getOperation(), patterns, config);
+    // Code that has not settled within the driver's rounds is still right. Kernels are no
+    // functions, and so keep the form that their schedules are for.
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      std::ignore = applyPatternsGreedily(function, patterns, config);
   }
 
   FrozenRewritePatternSet patterns;

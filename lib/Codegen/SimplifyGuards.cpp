@@ -3,6 +3,7 @@
 #include "IntegerFacts.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/ScopedHashTable.h"
@@ -82,7 +83,7 @@ private:
 
 struct SimplifyGuards : piton::impl::SimplifyGuardsPassBase<SimplifyGuards> {
   void runOnOperation() override {
-    if (failed(guardProgram(getOperation())))
+    if (failed(requireGuards(getOperation())))
       return signalPassFailure();
     IntegerFacts facts;
     Conditions checked;

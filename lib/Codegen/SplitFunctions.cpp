@@ -2,6 +2,7 @@
 
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -95,7 +96,7 @@ struct SplitFunctions : piton::impl::SplitFunctionsPassBase<SplitFunctions> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(guardProgram(module)))
+    if (failed(requireGuards(module)))
       return signalPassFailure();
     // A kernel's buffers live as long as their region, so their ops must stay in it.
     WalkResult early = module.walk([](Operation *op) {

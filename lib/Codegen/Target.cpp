@@ -4,6 +4,7 @@
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
@@ -50,8 +51,27 @@ static bool isX86InstructionSet(StringRef feature) {
   return llvm::any_of(kPrefixes, [&](StringRef prefix) { return feature.starts_with(prefix); });
 }
 
+/// In KiB. They go by the CPU's name, so that one name always gives the same code. LLVM's own
+/// figures are the same for every x86 CPU.
+static std::pair<int64_t, int64_t> cacheSizesOf(StringRef cpu) {
+  return llvm::StringSwitch<std::pair<int64_t, int64_t>>(cpu)
+      .Cases({"znver1", "znver2", "znver3", "x86-64-v3"}, {32, 512})
+      .Cases({"znver4", "skylake-avx512", "cascadelake", "cooperlake", "x86-64-v4"}, {32, 1024})
+      .Case("znver5", {48, 1024})
+      .Cases({"icelake-client", "rocketlake"}, {48, 512})
+      .Cases({"icelake-server", "tigerlake", "alderlake"}, {48, 1280})
+      .Cases({"raptorlake", "meteorlake", "arrowlake", "sapphirerapids", "emeraldrapids",
+              "graniterapids"},
+             {48, 2048})
+      .StartsWith("neoverse-", {64, 1024})
+      .Default({32, 256});
+}
+
 static Target describe(const llvm::Triple &triple, StringRef cpu, StringRef features) {
   Target target{triple, cpu.str(), features.str()};
+  auto [l1, l2] = cacheSizesOf(cpu);
+  target.l1Bytes = l1 << 10;
+  target.l2Bytes = l2 << 10;
   if (triple.isAArch64()) {
     target.vectorRegisters = 32;
     target.hasFma = target.hasHalfConversion = target.hasRounding = true;

@@ -1,9 +1,9 @@
 // Splits loops with masks or strides into repeats.
 
-#include "TileLanes.h"
 #include "IntegerFacts.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -73,11 +73,11 @@ static void tile(LanesOp loop, bool isWholeRepeats) {
   loop.erase();
 }
 
-void piton::tileLanes(ModuleOp module) {
+static void tileLanes(ModuleOp module) {
   IntegerFacts facts;
   SmallVector<std::pair<LanesOp, bool>> loops;
   module.walk([&](LanesOp loop) {
-    if (loop.usesRepeats() && !(loop.getOneRepeat() && loop.getEachRepeat().empty()))
+    if (loop.spansRepeats())
       loops.emplace_back(
           loop, facts.isMultipleOf(loop.getCount(), static_cast<int64_t>(loop.getPeriod())));
   });
@@ -89,7 +89,7 @@ namespace {
 
 struct TileLanes : piton::impl::TileLanesPassBase<TileLanes> {
   void runOnOperation() override {
-    if (failed(guardProgram(getOperation())))
+    if (failed(requireGuards(getOperation())))
       return signalPassFailure();
     tileLanes(getOperation());
   }

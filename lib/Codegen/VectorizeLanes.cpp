@@ -1,10 +1,18 @@
 // Turns loops over lanes into loops over vector registers.
+//
+//   piton.lanes %n {                     scf.for %i = 0 to %whole step 8 {
+//     %x = piton.read %in[0] : f32         %x = piton.load %in[%i * 4] -> vector<8xf32>
+//     piton.write %x, %out[0] : f32  =>    piton.store %x, %out[%i * 4]
+//   }                                    }
+//                                        scf.if %has_tail { the same, under a mask }
 
 #include "IntegerFacts.h"
-#include "TileLanes.h"
+#include "VectorizeTiles.h"
+#include "piton/Codegen/Costs.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Codegen/Target.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
@@ -40,13 +48,9 @@ static int64_t chooseWidth(LanesOp loop, const Target &target) {
   return loop.usesRepeats() ? std::min<int64_t>(width, loop.getPeriod()) : width;
 }
 
-/// Roughly, in instructions.
-static int64_t costOf(LanesOp loop) {
-  int64_t cost = 0;
-  for (Operation &op : loop.getLane().front().without_terminator())
-    if (!isa<arith::BitcastOp, arith::ConstantOp>(op))
-      cost += isa<math::MathDialect>(op.getDialect()) && !isa<math::AbsFOp>(op) ? 12 : 1;
-  return cost;
+static int64_t costOfBody(LanesOp loop) {
+  return llvm::sum_of(llvm::map_range(
+      llvm::make_pointer_range(loop.getLane().front().without_terminator()), costOf));
 }
 
 namespace {
@@ -58,7 +62,7 @@ public:
 
   void run() {
     Expr count = e(loop.getCount());
-    int64_t cost = costOf(loop), unroll = 1;
+    int64_t cost = costOfBody(loop), unroll = 1;
     // The last, short repeat of a loop is not worth more code.
     if (width > 1 && (count.isLiteral() || !loop.getOneRepeat()))
       unroll = cost <= 32 ? 4 : (cost <= 48 ? 2 : 1);
@@ -336,10 +340,14 @@ struct VectorizeLanes : piton::impl::VectorizeLanesPassBase<VectorizeLanes> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(guardProgram(module)))
+    auto spansRepeats = [](Operation *op) {
+      return isa<LanesOp>(op) && cast<LanesOp>(op).spansRepeats();
+    };
+    if (failed(requireGuards(module)) ||
+        failed(requireEarlierPass(module, "piton-tile-lanes", spansRepeats)))
       return signalPassFailure();
-    tileLanes(module);
     Target target = Target::of(module);
+    vectorizeTiles(module, target, scalar);
     module.walk([&](LanesOp loop) { Vectorizer(loop, target, scalar).run(); });
   }
 };

@@ -1,4 +1,15 @@
-piton_library(PitonConversion LINKS PitonCodegen PitonLTDialect SOURCES
+piton_library(PitonConversion LINKS PitonLTDialect PitonNDDialect PitonTensorOpt SOURCES
+  KernelToLoops/Columns.cpp
+  KernelToLoops/Elementwise.cpp
+  KernelToLoops/KernelContext.cpp
+  KernelToLoops/KernelToLoops.cpp
+  KernelToLoops/Matmul.cpp
+  KernelToLoops/NestEmitter.cpp
+  KernelToLoops/Nonzero.cpp
+  KernelToLoops/Pooling.cpp
+  KernelToLoops/Rows.cpp
+  KernelToLoops/Scan.cpp
+  KernelToLoops/Scatter.cpp
   LTToPiton/Control.cpp
   LTToPiton/Copies.cpp
   LTToPiton/LTToPiton.cpp
@@ -13,21 +24,6 @@ piton_library(PitonConversion LINKS PitonCodegen PitonLTDialect SOURCES
   LTToPiton/Sync.cpp
   LTToPiton/UpstreamOps.cpp
   LTToPiton/Views.cpp
-  LinalgToPiton/Formula.cpp
-  LinalgToPiton/Fusion.cpp
-  LinalgToPiton/Kernel.cpp
-  LinalgToPiton/LinalgToPiton.cpp
-  LinalgToPiton/Maps.cpp
-  LinalgToPiton/Nest.cpp
-  LinalgToPiton/Nonzero.cpp
-  LinalgToPiton/Polynomial.cpp
-  LinalgToPiton/Pooling.cpp
-  LinalgToPiton/Products.cpp
-  LinalgToPiton/Reductions.cpp
-  LinalgToPiton/RunningSums.cpp
-  LinalgToPiton/RuntimeOps.cpp
-  LinalgToPiton/Scatter.cpp
-  LinalgToPiton/Storage.cpp
   NDToCore/Decompose.cpp
   NDToCore/Differentiate.cpp
   NDToCore/FreeStrings.cpp

@@ -2,9 +2,14 @@ piton_library(PitonDialect SOURCES
   Piton/IR/Calls.cpp
   Piton/IR/Emitter.cpp
   Piton/IR/Expr.cpp
+  Piton/IR/KernelOps.cpp
   Piton/IR/Locations.cpp
   Piton/IR/PitonOps.cpp
   Piton/IR/Rounding.cpp
+  Piton/IR/RuntimeFunctions.cpp
+  Piton/IR/Stages.cpp
+  Piton/IR/TensorOps.cpp
+  Piton/IR/TileOps.cpp
   Piton/IR/Writes.cpp)
 
 piton_library(PitonLTDialect LINKS PitonDialect PitonRuntime SOURCES
@@ -30,12 +35,14 @@ piton_library(PitonNDDialect LINKS PitonDialect SOURCES
   ND/IR/ContractionOrder.cpp
   ND/IR/ControlFlow.cpp
   ND/IR/CoreOps.cpp
+  ND/IR/Derivatives.cpp
   ND/IR/Einsum.cpp
   ND/IR/ElementwiseOps.cpp
   ND/IR/Expansion.cpp
   ND/IR/Graph.cpp
   ND/IR/Host.cpp
   ND/IR/Indexing.cpp
+  ND/IR/Inference.cpp
   ND/IR/Launch.cpp
   ND/IR/Library.cpp
   ND/IR/LinearAlgebra.cpp
@@ -43,6 +50,7 @@ piton_library(PitonNDDialect LINKS PitonDialect SOURCES
   ND/IR/NDDialect.cpp
   ND/IR/Ordering.cpp
   ND/IR/Pooling.cpp
+  ND/IR/Primitives.cpp
   ND/IR/ProgramOps.cpp
   ND/IR/Ragged.cpp
   ND/IR/Rules.cpp

@@ -1,6 +1,4 @@
-piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonRuntime SOURCES
-  Array.cpp
-  ArrayText.cpp
+piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonHost PitonTransforms SOURCES
   Backend.cpp
   CheckFlags.cpp
   Compilation.cpp
@@ -11,13 +9,10 @@ piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonRuntime SOURCE
   Library/Header.cpp
   Library/Link.cpp
   Library/Names.cpp
-  Literal.cpp
-  Npy.cpp
-  OutputFiles.cpp
   Pipeline.cpp
+  Prerequisites.cpp
   Reports.cpp
   Source.cpp
   SourceNames.cpp
   SourceOptions.cpp
-  Structs.cpp
   Tool.cpp)

@@ -1,7 +1,7 @@
 // The checker's options as users spell them, on a command line or to the C API.
 
 #include "piton/Driver/CheckFlags.h"
-#include "piton/Driver/Array.h"
+#include "piton/Host/Array.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -2,7 +2,7 @@
 
 #include "piton/Driver/Compilation.h"
 #include "SourceNames.h"
-#include "piton/Conversion/Passes.h"
+
 #include "piton/Dialect/LT/Transforms/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
 
@@ -104,9 +104,6 @@ std::unique_ptr<LlvmProgram> Compilation::compile() {
   passes.enableTiming(timing);
   if (options.checker.severityOf("capacity") != runtime::Severity::Allowed)
     passes.addPass(lt::createWarnCapacityPass({options.checker.localBytes}));
-  options.hasKernels = !usesTensors(*module) || context.getLoadedDialect("lt");
-  module->walk(
-      [&](Operation *op) { options.hasKernels |= op->getName().stripDialect() == "launch"; });
   buildCpuPipeline(passes, options);
   return failed(passes.run(*module)) ? nullptr
                                      : LlvmProgram::translate(*module, options.optimize, timing);

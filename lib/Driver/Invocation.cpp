@@ -8,7 +8,7 @@
 
 #include <bit>
 
-#include "Structs.h"
+#include "piton/Host/Structs.h"
 
 using namespace piton;
 

@@ -6,6 +6,8 @@
 #include "piton/Dialect/LT/IR/LTDialect.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
+#include "piton/TensorOpt/Passes.h"
+#include "piton/Transforms/Passes.h"
 
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/InitAllDialects.h"
@@ -20,19 +22,29 @@ static void cleanUp(OpPassManager &passes) {
   passes.addPass(createCSEPass());
 }
 
-static void lowerTensors(OpPassManager &passes, const PipelineOptions &options) {
-  passes.addPass(createDecomposeNDPass({.plain = !options.optimize}));
-  passes.addPass(createConvertNDToLinalgPass());
-  passes.addPass(
-      createConvertLinalgToPitonPass({.plain = !options.optimize, .remarks = options.remarks}));
-  if (options.optimize)
-    passes.addPass(createShareLoopsPass());
+static void prepareProgram(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addPass(createSetTargetPass({options.cpu, options.triple}));
+  passes.addPass(createGuardProgramPass());
+  if (!options.checker.survives("overlap"))
+    passes.addPass(lt::createRefuseOverlapPass());
+  // The checker must see every buffer's life as it was written.
+  InlineScope scope = options.watch ? InlineScope::Tensors : InlineScope::All;
+  passes.addPass(createInlinePass({options.optimize ? scope : InlineScope::Tapes}));
+  passes.addPass(createSymbolDCEPass());
 }
 
-static void lowerKernels(OpPassManager &passes, const PipelineOptions &options) {
-  // The checker must see every queue, and every buffer's life as it was written.
+static void formTensorKernels(OpPassManager &passes, const PipelineOptions &options) {
+  passes.addPass(createDecomposeNDPass());
+  passes.addPass(createConvertNDToLinalgPass());
+  passes.addPass(createPrepareLinalgPass());
+  passes.addPass(createFormKernelsPass({.plain = !options.optimize, .remarks = options.remarks}));
+  passes.addPass(createChooseTilesPass({.plain = !options.optimize}));
+  passes.addPass(createAssignBuffersPass());
+}
+
+static void lowerLocalTensors(OpPassManager &passes, const PipelineOptions &options) {
+  // The checker must see every queue.
   if (options.optimize && !options.watch) {
-    passes.addPass(createInlinePass());
     cleanUp(passes);
     passes.addPass(lt::createResolveQueuesPass({options.remarks}));
   }
@@ -53,6 +65,8 @@ static void optimizeLoops(OpPassManager &passes, const PipelineOptions &options)
 }
 
 static void generateCode(OpPassManager &passes, const PipelineOptions &options) {
+  // Tensor kernels are fused already, so their loops need not exist until now.
+  passes.addPass(createTileKernelsPass());
   if (options.pollsForStop)
     passes.addPass(createPollForStopPass());
   passes.addPass(createPlanMemoryPass());
@@ -68,14 +82,10 @@ static void generateCode(OpPassManager &passes, const PipelineOptions &options) 
 }
 
 void piton::buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options) {
-  passes.addPass(createSetTargetPass({options.cpu, options.triple}));
-  passes.addPass(createGuardProgramPass());
-  if (!options.checker.survives("overlap"))
-    passes.addPass(lt::createRefuseOverlapPass());
-  lowerTensors(passes, options);
-  if (options.hasKernels || options.watch)
-    lowerKernels(passes, options);
-  if (options.hasKernels && options.optimize)
+  prepareProgram(passes, options);
+  formTensorKernels(passes, options);
+  lowerLocalTensors(passes, options);
+  if (options.optimize)
     optimizeLoops(passes, options);
   generateCode(passes, options);
 }
@@ -107,6 +117,8 @@ void piton::registerPasses() {
   lt::registerLTPasses();
   registerConversionPasses();
   registerCodegenPasses();
+  registerProgramPasses();
+  registerTensorOptPasses();
   PassPipelineRegistration<PipelineFlags>(
       "piton-cpu-pipeline", "Lowers a program all the way to the LLVM dialect",
       [](OpPassManager &passes, const PipelineFlags &flags) {

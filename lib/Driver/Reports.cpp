@@ -1,12 +1,13 @@
 // What a run has to say, as diagnostics at their lines.
 
 #include "piton/Driver/Reports.h"
-#include "piton/AscendC/Frontend.h"
-#include "piton/Driver/Source.h"
+#include "piton/Frontend/AscendC/Frontend.h"
+#include "piton/Host/InputFiles.h"
 #include "piton/Runtime/Watcher.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace piton;
 using runtime::Report;

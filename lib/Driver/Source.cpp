@@ -1,59 +1,17 @@
 // Reads a source file as people save it, and refuses what is too large to parse.
 
 #include "piton/Driver/Source.h"
-#include "piton/AscendC/Frontend.h"
-#include "piton/Driver/Array.h"
 #include "piton/Driver/Tool.h"
+#include "piton/Frontend/AscendC/Frontend.h"
+#include "piton/Host/InputFiles.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "llvm/ADT/ScopeExit.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace piton;
-namespace fs = llvm::sys::fs;
 
-static constexpr size_t kMaxSourceBytes = size_t{1} << 28;
 static constexpr int kMaxNesting = 500, kMaxAliasSize = 10000;
-
-llvm::Expected<std::string> piton::readFile(StringRef path) {
-  llvm::Expected<fs::file_t> file =
-      path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
-  if (!file)
-    return file.takeError();
-  llvm::scope_exit close(
-      [&] { std::ignore = path == "-" ? std::error_code() : fs::closeFile(*file); });
-  std::string text;
-  for (std::array<char, 1 << 16> chunk; text.size() <= kMaxSourceBytes;) {
-    llvm::Expected<size_t> count = fs::readNativeFile(*file, chunk);
-    if (!count)
-      return count.takeError();
-    if (*count == 0)
-      return text;
-    text.append(chunk.data(), *count);
-  }
-  return makeError("it is over the limit of 256 MiB; pass large data as .npy inputs");
-}
-
-static std::string withPlainLineEnds(StringRef text) {
-  std::string plain;
-  plain.reserve(text.size());
-  for (auto [position, letter] : llvm::enumerate(text))
-    if (letter != '\r' || !text.substr(position + 1).starts_with("\n"))
-      plain += letter == '\r' ? '\n' : letter;
-  return plain;
-}
-
-std::string piton::decodeText(StringRef bytes) {
-  std::string converted;
-  ArrayRef<char> raw(bytes.data(), bytes.size());
-  bool isWide = llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, converted);
-  StringRef text = isWide ? StringRef(converted) : bytes;
-  while (text.consume_front("\xEF\xBB\xBF")) {
-  }
-  return withPlainLineEnds(text);
-}
 
 namespace {
 

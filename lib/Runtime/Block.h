@@ -143,7 +143,7 @@ Pointee *asPointer(int64_t argument) {
 
 } // namespace piton::runtime
 
-#define PITON_FUNCTION(name)                                                                       \
+#define PITON_FUNCTION(name, ...)                                                                  \
   extern "C" int64_t piton_##name(void *, piton::abi::Site, const int64_t *);
 #include "piton/Runtime/Functions.def"
 

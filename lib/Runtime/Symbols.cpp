@@ -6,7 +6,7 @@ namespace piton::runtime {
 
 std::span<const Symbol> runtimeSymbols() {
   static constexpr std::array kSymbols = {
-#define PITON_FUNCTION(name) Symbol{"piton_" #name, piton_##name},
+#define PITON_FUNCTION(name, ...) Symbol{"piton_" #name, piton_##name},
 #include "piton/Runtime/Functions.def"
   };
   return kSymbols;

@@ -1,6 +1,5 @@
 // A callback gives tensors of any size, and its failures are errors at its op.
 //
-// REQUIRES: dlpack
 // UNSUPPORTED: sanitizers
 // RUN: %link_piton %S/Inputs/callbacks.c && %t %s
 

@@ -1,6 +1,5 @@
 // The stop flag ends a call that would never return, and the module works afterwards.
 //
-// REQUIRES: dlpack
 // UNSUPPORTED: sanitizers
 // RUN: %link_piton %S/Inputs/stop.c && %t %s
 

@@ -1,6 +1,5 @@
 // Calls take tensors in any layout, change only outputs, and give tensors that the caller owns.
 //
-// REQUIRES: dlpack
 // UNSUPPORTED: sanitizers
 // RUN: %link_piton %S/Inputs/tensors.c && %t %s
 

@@ -1,6 +1,5 @@
 // The host and the program see one set of variables, and calls that share them take turns.
 //
-// REQUIRES: dlpack
 // UNSUPPORTED: sanitizers
 // RUN: %link_piton %S/Inputs/variables.c && %t %s
 

@@ -12,13 +12,6 @@ namespace piton {
 #define GEN_PASS_REGISTRATION
 #include "piton/Codegen/Passes.h.inc"
 
-/// What `--piton-guard-program` does; nothing if it has been done.
-LogicalResult guardProgram(ModuleOp module);
-
-/// Erases the private functions that no public one leads to.
-void eraseUncalledFunctions(ModuleOp module);
-/// What `--piton-plan-memory` does.
-void planMemory(ModuleOp module);
 /// Whether a block of the module's kernels may wait for another.
 bool synchronizes(ModuleOp module);
 

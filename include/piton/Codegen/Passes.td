@@ -19,24 +19,6 @@ def SetTargetPass : Piton_Pass<"piton-set-target"> {
   ];
 }
 
-def GuardProgramPass : Piton_Pass<"piton-guard-program"> {
-  let summary = "Refuses unsupported upstream ops and types, and guards the others";
-  let description = [{
-    Division by zero, shifts that are too long, floats that do not fit an integer, loop steps below
-    1, accesses out of bounds and runaway recursion become errors at their line, and `scf.while`
-    heeds a request to stop. A memref that outlives its region is freed at the end of the first
-    loop iteration or call that does not pass it on. The module is
-    marked, and is trusted from then on. Passes that lower a module run this one first if need be.
-  }];
-}
-
-def InlinePass : Piton_Pass<"piton-inline"> {
-  let summary = "Inlines calls that are not recursive, within a budget";
-  let description = [{
-    Unlike upstream's inliner, it folds and merges nothing.
-  }];
-}
-
 def SimplifyPass : Piton_Pass<"piton-simplify"> {
   let summary = "Folds, and applies the canonicalization patterns that are known to be right";
   let description = [{
@@ -88,14 +70,6 @@ def RemoveDeadWritesPass : Piton_Pass<"piton-remove-dead-writes"> {
   let summary = "Removes writes to local buffers that nothing reads, and then the buffers";
 }
 
-def ShareLoopsPass : Piton_Pass<"piton-share-loops"> {
-  let summary = "Moves equal parallel loops into one function, so that they are compiled once";
-  let description = [{
-    Two `piton.parallel` ops are equal if they differ only in their locations, and in the values other
-    than constants that they take from outside. A loop that may fault stays, to keep its line.
-  }];
-}
-
 def PollForStopPass : Piton_Pass<"piton-poll-for-stop"> {
   let summary = "Makes long loops and recursion end with a fault once the host asks for that";
   let description = [{
@@ -120,11 +94,12 @@ def TileLanesPass : Piton_Pass<"piton-tile-lanes"> {
 }
 
 def VectorizeLanesPass : Piton_Pass<"piton-vectorize-lanes"> {
-  let summary = "Turns loops over lanes into loops over vector registers";
+  let summary = "Turns loops over lanes, and tile ops, into code on vector registers";
   let description = [{
     A loop gets an unrolled part, a part of single registers, and one masked tail. Masks become
     vector masks, or blends where the CPU cannot mask an access. Block strides become one access
-    for each data block. Loops that `--piton-tile-lanes` has not split are split first.
+    for each data block. Each tile op becomes code on whole registers. Those for products and transposes become calls of
+    one function for each shape.
   }];
   let options = [Option<"scalar", "scalar", "bool", "false", "Run one lane at a time instead">];
 }
@@ -143,7 +118,7 @@ def OutlineTasksPass : Piton_Pass<"piton-outline-tasks"> {
   let summary = "Moves the regions that threads run into functions, and has the runtime call them";
   let description = [{
     The values that a `piton.parallel` or a `piton.launch` uses reach its function through a buffer.
-    Memory is planned first, if it has not been.
+    
   }];
 }
 

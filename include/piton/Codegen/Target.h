@@ -32,6 +32,9 @@ struct Target {
   /// Fails, naming an instruction set, if this machine cannot run the target's code.
   llvm::Error checkHostCanRun() const;
 
+  /// How many elements of this size fill a register.
+  int64_t lanesOf(int64_t elementBytes) const { return vectorBits / 8 / elementBytes; }
+
   bool isForeign() const;
   /// The name for any CPU of its architecture.
   StringRef baseline() const { return triple.isX86() ? "x86-64" : "generic"; }
@@ -44,6 +47,8 @@ struct Target {
   int64_t vectorBits = 128;
   int64_t vectorRegisters = 16;
   int64_t cacheLineBytes = 64;
+  /// The first and the second data cache of one core.
+  int64_t l1Bytes = 32 << 10, l2Bytes = 256 << 10;
   /// Whether loads and stores of every element type can be masked at no cost.
   bool hasMaskRegisters = false;
   /// Whether arithmetic and a blend are quicker than the same arithmetic under a mask.

@@ -23,39 +23,33 @@ def ConvertLTToPitonPass : Pass<"convert-lt-to-piton", "::mlir::ModuleOp"> {
 def DecomposeNDPass : Pass<"nd-decompose", "::mlir::ModuleOp"> {
   let summary = "Rewrites `nd` ops into the core, and differentiates tapes";
   let description = [{
-    Each op becomes guards, element-wise ops on operands of one shape, `nd.core` ops, and `scf`
-    branches and loops. Static sizes propagate, and arithmetic on shapes folds. Complex, ragged and
+    Each op becomes guards, element-wise ops on operands of one shape, `nd.core` ops, the `piton`
+    dialect's ops on tensors, and `scf` branches and loops. Static sizes propagate, and arithmetic on shapes folds. Complex, ragged and
     sparse tensors become their real, dense parts. An `nd.gradient` becomes the ops that compute it.
     A loop that makes strings gets calls that free those which it does not keep.
   }];
-  let options = [Option<"plain", "plain", "bool", "false", "Inline only the calls in tapes">];
+  
   let dependentDialects = ["::piton::nd::NdDialect"];
 }
 
 def ConvertNDToLinalgPass : Pass<"convert-nd-to-linalg", "::mlir::ModuleOp"> {
-  let summary = "Lowers the core of `nd` to `linalg`";
+  let summary = "Lowers what is left of `nd` to `linalg` and `tensor`";
   let description = [{
     Element-wise ops, views, gathers and reductions become `linalg.generic`, matrix products
-    `linalg.contract`, and ops on rank-0 tensors scalar arithmetic. Integers lose their signedness.
-    Reshapes stay, and so do the core ops that work in place or in order. It decomposes the module
-    first, if need be.
+    `linalg.contract`, updates `tensor.insert_slice` or `piton.add_slice`, and ops on rank-0 tensors
+    scalar arithmetic. Integers lose their signedness. No `nd` op is left.
   }];
-  let dependentDialects = ["::mlir::linalg::LinalgDialect", "::piton::nd::NdDialect"];
+  let dependentDialects = ["::mlir::linalg::LinalgDialect", "::piton::PitonDialect"];
 }
 
-def ConvertLinalgToPitonPass : Pass<"convert-linalg-to-piton", "::mlir::ModuleOp"> {
-  let summary = "Fuses `linalg` ops into kernels, tiles those, and gives tensors their buffers";
+def TileKernelsPass : Pass<"piton-tile-kernels", "::mlir::ModuleOp"> {
+  let summary = "Turns kernels into loops over tiles, as their schedules say";
   let description = [{
-    A kernel computes its operands where it needs them, through views and reshapes, and keeps a row
-    in cache from one reduction to the next. It becomes loops over lanes, in tiles that threads share.
-    Tensors of static size that stay in their function are planned like any buffer; the others are
-    counted, and released after their last use. It lowers `nd` first, if need be.
+    A kernel becomes a `piton.parallel` over its tiles, with `scf.for`, loops over lanes and tile ops
+    inside, and no vector type. One that is dispatched more than once becomes a function, unless it
+    is tiny. A schedule whose strategy does not suit its kernel is an error.
   }];
-  let options = [
-    Option<"plain", "plain", "bool", "false", "Make each op a kernel of its own, on one thread">,
-    Option<"remarks", "remarks", "bool", "false", "Say which ops each kernel computes">,
-  ];
-  let dependentDialects = ["::mlir::linalg::LinalgDialect", "::piton::nd::NdDialect"];
+  let dependentDialects = ["::piton::PitonDialect"];
 }
 
 def ConvertPitonToLLVMPass : Pass<"convert-piton-to-llvm", "::mlir::ModuleOp"> {

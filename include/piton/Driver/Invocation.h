@@ -2,7 +2,7 @@
 #pragma once
 
 #include "piton/Conversion/EntryPoints.h"
-#include "piton/Driver/Array.h"
+#include "piton/Host/Array.h"
 #include "piton/Runtime/Watcher.h"
 
 namespace piton {

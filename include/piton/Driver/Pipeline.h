@@ -19,13 +19,14 @@ struct PipelineOptions {
   std::string cpu = {}, triple = {};
   /// Whether the host can stop the code while it runs.
   bool pollsForStop = false;
-  /// A program of `nd` ops alone can do without the passes for kernels.
-  bool hasKernels = true;
   /// What is lowered here must not stop the compiled code either.
   runtime::CheckOptions checker = {};
 };
 
 void buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options);
+
+/// Ahead of each of Piton's passes, adds those that it needs and that do not come earlier.
+LogicalResult addPrerequisites(OpPassManager &passes);
 
 /// Piton's dialects, and all of upstream's, so that any op gets a fitting message.
 void registerDialects(DialectRegistry &registry);

@@ -7,11 +7,6 @@
 
 namespace piton {
 
-/// Reads a whole file; "-" is standard input.
-llvm::Expected<std::string> readFile(StringRef path);
-/// As UTF-8, with plain line ends and no byte-order mark.
-std::string decodeText(StringRef bytes);
-
 /// Reads C++, or MLIR text or bytecode. Text comes back decoded. If the file cannot be used, says
 /// why and gives null.
 std::unique_ptr<llvm::MemoryBuffer> readSource(StringRef path);

@@ -1,7 +1,7 @@
 // How to read a source, as users spell it on a command line or to the C API.
 #pragma once
 
-#include "piton/AscendC/Frontend.h"
+#include "piton/Frontend/AscendC/Frontend.h"
 
 #include "llvm/Support/Error.h"
 

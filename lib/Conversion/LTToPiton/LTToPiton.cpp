@@ -5,6 +5,7 @@
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/LT/IR/ControlOps.h"
 #include "piton/Dialect/LT/IR/MemoryOps.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
 #include "mlir/Dialect/SCF/Transforms/Patterns.h"
@@ -80,7 +81,7 @@ struct ConvertLTToPiton : piton::impl::ConvertLTToPitonPassBase<ConvertLTToPiton
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(guardProgram(module)))
+    if (failed(requireGuards(module)))
       return signalPassFailure();
 
     LoweringOptions options{Target::of(module), plain, watch, clip};

@@ -1,10 +1,17 @@
 // Rebuilds each function that has tensors, op by op, from the ops' own expansions.
+//
+//   %y = nd.reduce_mean %x {axis = array<i64: 0>}        %sum = nd.core.reduce <add> %x axes [0]
+//          : (tensor<4x8xf32>) -> tensor<8xf32>     =>   %y = nd.realdiv %sum, %four
+//
+// Ops of other dialects are copied. A function that has been rebuilt keeps the signature that the
+// user wrote as an attribute, since complex, ragged and sparse tensors have become their parts.
 
 #include "FreeStrings.h"
 #include "Tape.h"
-#include "piton/Codegen/Passes.h"
+
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/ND/IR/CoreOps.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Iterators.h"
@@ -15,9 +22,6 @@ namespace piton {
 } // namespace piton
 
 namespace piton::nd {
-
-/// In ops, over the whole module: a tree of calls can otherwise double the code at every level.
-static constexpr int64_t kInliningBudget = 20000, kRecordingBudget = 200000;
 
 /// What crosses a function's edge is laid out as the host holds it.
 static SmallVector<Type> hostTypes(TypeRange types) {
@@ -31,7 +35,7 @@ static SmallVector<Type> hostTypes(TypeRange types) {
 
 /// Only tapes need second names and routes.
 static void tidy(func::FuncOp function, Graph &graph) {
-  function.walk([&](CoreOp op) {
+  function.walk([&](Operation *op) {
     if (!isa<CoreAliasOp, CoreRouteOp>(op))
       return;
     graph.emitter().setInsertionPoint(op);
@@ -48,8 +52,7 @@ namespace {
 
 class Decomposer {
 public:
-  Decomposer(ModuleOp module, bool plain)
-      : module(module), symbols(module), e(module), graph(e), plain(plain) {}
+  explicit Decomposer(ModuleOp module) : module(module), symbols(module), e(module), graph(e) {}
 
   LogicalResult run() {
     findFunctions();
@@ -67,7 +70,8 @@ public:
       rebuilt.push_back(initializer);
     for (func::FuncOp function : rebuilt)
       tidy(function, graph);
-    freeDeadStrings(module, graph);
+    if (!rebuilt.empty())
+      freeDeadStrings(module, graph);
     for (VariableOp variable : llvm::make_early_inc_range(module.getOps<VariableOp>()))
       variable.erase();
     return success();
@@ -81,7 +85,7 @@ private:
       function.walk([&](func::CallOp call) {
         callers[symbols.lookup(call.getCallee())].push_back(function);
       });
-      if (usesTensors(function))
+      if (!function->hasAttr(kSignatureAttr) && usesTensors(function))
         functions.insert(function);
     }
     for (size_t next = 0; next < functions.size(); ++next)
@@ -98,12 +102,13 @@ private:
     function.removeResAttrsAttr();
     if (function.getNumArguments() != old.getNumArguments())
       function.removeArgAttrsAttr();
-    function->setAttr(kSignatureAttr, old.getFunctionTypeAttr());
+    if (!function->hasAttr(kSignatureAttr))
+      function->setAttr(kSignatureAttr, old.getFunctionTypeAttr());
     e.setInsertionPointToStart(function.addEntryBlock());
     if (old.isPublic())
       initializeVariables();
     receive(old.getArguments(), function.getArguments(), old.isPublic());
-    calls = {old};
+
     expandOps(old.front());
     e.setLoc(old.front().back().getLoc());
     if (!hasError)
@@ -121,6 +126,7 @@ private:
       initializer =
           func::FuncOp::create(e.getLoc(), "initialize_variables", e.getFunctionType({}, {}));
       initializer.setPrivate();
+      initializer->setAttr(kSignatureAttr, initializer.getFunctionTypeAttr());
       symbols.insert(initializer);
       e.setInsertionPointToStart(initializer.addEntryBlock());
       for (VariableOp variable : variables) {
@@ -139,7 +145,7 @@ private:
     SmallVector<Value> values;
     for (Value source : sources) {
       if (!isNdType(source.getType()))
-        values.push_back(scalars.lookup(source));
+        values.push_back(copies.lookup(source));
       else
         llvm::append_range(
             values, graph.cross(llvm::map_to_vector<2>(
@@ -153,14 +159,14 @@ private:
     auto next = values.begin();
     for (Value source : sources) {
       if (!isNdType(source.getType())) {
-        scalars.map(source, *next++);
+        copies.map(source, *next++);
         continue;
       }
       Tensors parts;
       for (Type type : partTypes(source.getType())) {
         Tensor &part = parts.emplace_back(deinterleave(graph.wrap(*next++), elementOf(type)));
         if (isFromHost && isa<StringType>(part.element))
-          part = graph.callRuntime("intern", part, part.count(), part)[0];
+          part = graph.compute("intern", part, part.count(), part)[0];
       }
       items[source] = putTogether(parts, source.getType())[0];
     }
@@ -176,7 +182,7 @@ private:
       if (hasError)
         break;
       e.setLoc(namedLocation(&op));
-      expanded += calls.size() > 1 ? 1 : 0;
+
       if (isa<Operator>(op))
         expandOperator(&op);
       else if (auto call = dyn_cast<func::CallOp>(op))
@@ -190,17 +196,34 @@ private:
     e.setLoc(location);
   }
 
+  /// The op of another dialect takes its tensors in the types that it is written with.
+  Operation *copyWithoutRegions(Operation &op) {
+    for (Value operand : op.getOperands())
+      if (isNdType(operand.getType()))
+        copies.map(operand, graph.cross(items.at(operand), operand.getType())[0]);
+    Operation *twin = e.insert(op.cloneWithoutRegions(copies));
+    adopt(op.getResults());
+    return twin;
+  }
+
+  void adopt(ValueRange originals) {
+    for (Value original : originals)
+      if (isNdType(original.getType()))
+        items[original] = graph.wrap(copies.lookup(original));
+  }
+
   void copy(Operation &op) {
-    Operation *twin = e.insert(op.cloneWithoutRegions(scalars));
+    Operation *twin = copyWithoutRegions(op);
     OpBuilder::InsertionGuard restore(e);
     for (auto [region, into] : llvm::zip_equal(op.getRegions(), twin->getRegions())) {
       for (Block &block : region) {
         Block *body = e.createBlock(&into);
         for (Value argument : block.getArguments())
-          scalars.map(argument, body->addArgument(argument.getType(), argument.getLoc()));
+          copies.map(argument, body->addArgument(argument.getType(), argument.getLoc()));
+        adopt(block.getArguments());
         expandOps(block);
         if (!hasError)
-          e.clone(block.back(), scalars);
+          copyWithoutRegions(block.back());
       }
     }
   }
@@ -253,14 +276,7 @@ private:
       Tensor part = graph.blank(type);
       for (Expr &size : part.shape)
         size = size.constant().value_or(0);
-      parts.push_back(
-          isa<TapeType>(type) ? part : onParts(zerosLike(part), [&](const Tensor &zeros) {
-            Tensors inputs = {zeros};
-            for (const Item &operand : op.operands)
-              if (operand.value)
-                inputs.push_back(operand.real());
-            return graph.create("route", inputs, {}, zeros, "zero")[0];
-          }));
+      parts.push_back(isa<TapeType>(type) ? part : standIn(part, op.tensors()));
     }
     return putTogether(parts, types);
   }
@@ -300,90 +316,36 @@ private:
   }
 
   void expandCall(func::CallOp call) {
-    auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-    bool isRecursive = llvm::is_contained(calls, callee);
-    bool isRecorded = graph.isRecording && functions.contains(callee);
-    if (isRecorded && (isRecursive || expanded > kRecordingBudget)) {
-      call.emitOpError(isRecursive ? "is recursive, which a tape cannot record"
-                                   : "makes a tape too long: its calls expand to over 200,000 ops")
-              .attachNote()
-          << "use nd.while_loop instead";
-      hasError = true;
+    if (graph.isRecording && functions.contains(symbols.lookup(call.getCallee()))) {
+      hasError = failed(requireEarlierPass(call, "piton-inline", llvm::IsaPred<func::CallOp>));
       return;
     }
-    if (!isRecorded &&
-        (plain || isRecursive || expanded > kInliningBudget || !functions.contains(callee))) {
-      auto kept = func::CallOp::create(e, call.getCalleeAttr(), hostTypes(call.getResultTypes()),
-                                       send(call.getOperands()));
-      return receive(call.getResults(), kept.getResults(), false);
-    }
-    rename(callee.getArguments(), call.getOperands());
-    calls.push_back(callee);
-    expandOps(callee.front());
-    calls.pop_back();
-    if (!hasError)
-      rename(call.getResults(), callee.front().back().getOperands());
-  }
-
-  void rename(ValueRange names, ValueRange sources) {
-    for (auto [name, source] : llvm::zip_equal(names, sources)) {
-      if (!isNdType(source.getType())) {
-        scalars.map(name, scalars.lookup(source));
-        continue;
-      }
-      Item item = items.at(source);
-      items[name] = graph.isRecording ? Item(alias(item), item.layout, item.extent) : item;
-    }
+    auto twin = func::CallOp::create(e, call.getCalleeAttr(), hostTypes(call.getResultTypes()),
+                                     send(call.getOperands()));
+    receive(call.getResults(), twin.getResults(), false);
   }
 
   ModuleOp module;
   SymbolTable symbols;
   Emitter e;
   Graph graph;
-  bool plain, hasError = false;
+  bool hasError = false;
   SetVector<Operation *> functions;
   func::FuncOp initializer;
-  /// The function that is rebuilt, and those that are being inlined into it.
-  SmallVector<func::FuncOp> calls;
-  int64_t expanded = 0;
+  /// What stands for each tensor of the old function, and for each other value.
   DenseMap<Value, Item> items;
-  IRMapping scalars;
+  IRMapping copies;
   DenseMap<Operation *, std::unique_ptr<Tape>> tapes;
   SmallVector<Tape *> openTapes;
 };
 
 struct DecomposeND : piton::impl::DecomposeNDPassBase<DecomposeND> {
-  using Base::Base;
 
   void runOnOperation() override {
-    if (failed(decomposeND(getOperation(), plain)))
+    if (failed(requireGuards(getOperation())) || failed(Decomposer(getOperation()).run()))
       signalPassFailure();
   }
 };
 
 } // namespace
 } // namespace piton::nd
-
-bool piton::usesTensors(Operation *root) {
-  return root
-      ->walk([](Operation *op) {
-        auto function = dyn_cast<func::FuncOp>(op);
-        bool found = isa<nd::NdDialect>(op->getDialect()) ||
-                     llvm::any_of(op->getResultTypes(), nd::isNdType) ||
-                     (function && llvm::any_of(function.getArgumentTypes(), nd::isNdType));
-        return found ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
-mlir::LogicalResult piton::decomposeND(ModuleOp module, bool plain) {
-  if (failed(guardProgram(module)))
-    return failure();
-  if (module->hasAttr(nd::kDecomposedAttr) || !usesTensors(module))
-    return success();
-  if (failed(nd::Decomposer(module, plain).run()))
-    return failure();
-  eraseUncalledFunctions(module);
-  module->setAttr(nd::kDecomposedAttr, UnitAttr::get(module.getContext()));
-  return success();
-}

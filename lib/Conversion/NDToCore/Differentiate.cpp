@@ -10,7 +10,7 @@ namespace piton::nd {
 
 void eraseUnusedOps(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
-    if (isa<NdDialect>(op.getDialect()) && isOpTriviallyDead(&op))
+    if (isa<NdDialect, PitonDialect>(op.getDialect()) && isOpTriviallyDead(&op))
       op.erase();
 }
 
@@ -124,25 +124,24 @@ private:
   public:
     Step(Differentiator &owner, Differentiable op, Gradients &all)
         : owner(owner), op(op), all(all) {
-      auto core = dyn_cast<CoreOp>(*op);
+
       for (Value result : op->getResults()) {
         results.push_back(owner.graph.wrap(result));
         gradients.push_back(owner.lookUp(all, result));
       }
-      for (Value input : core ? core.getInputs() : op->getOperands())
-        if (Tensor &x = inputs.emplace_back(owner.graph.wrap(input)); !core && x.rank() != 0)
+      for (Value input : op->getOperands()) {
+        if (!isNdType(input.getType()))
+          continue;
+        if (Tensor &x = inputs.emplace_back(owner.graph.wrap(input));
+            isa<Elementwise>(*op) && x.rank() != 0)
           x.shape = results[0].shape;
-      if (core) {
-        numbers = numbersOf(owner.e, core);
-        kind = core.getKind();
       }
     }
 
     void take() {
-      for (size_t input = 1; kind == "refuse" && input < size(); ++input)
-        owner.refusal = wants(input) ? op.getOperation() : owner.refusal;
-      if (kind == "refuse")
-        kind = "zero";
+      auto route = dyn_cast<CoreRouteOp>(*op);
+      for (size_t target = 1; route && route.getRefuse() && target < size(); ++target)
+        owner.refusal = wants(target) ? op.getOperation() : owner.refusal;
       op.differentiate(*this);
     }
 

@@ -7,12 +7,11 @@
 namespace piton::nd {
 
 static bool makesNewStrings(Operation *op) {
-  auto core = dyn_cast<CoreOp>(op);
-  if (!core)
-    return false;
-  StringRef function = core.getKind();
-  return function == "as_string" ||
-         (function == "callback_result" && elementOf(op->getResult(0).getType()).isInteger(64));
+  if (auto compute = dyn_cast<ComputeOp>(op))
+    return compute.getCallee() == "as_string";
+  auto invoke = dyn_cast<InvokeOp>(op);
+  return invoke && invoke.getCallee() == "callback_result" &&
+         elementOf(op->getResult(0).getType()).isInteger(64);
 }
 
 void freeDeadStrings(ModuleOp module, Graph &graph) {
@@ -31,7 +30,7 @@ void freeDeadStrings(ModuleOp module, Graph &graph) {
     for (Value value : yield->getOperands())
       if (isa<TensorType>(value.getType()) && elementOf(value.getType()).isInteger(64))
         numbers.push_back(carried.emplace_back(graph.wrap(value)).count());
-    graph.callRuntime("free_strings", carried, numbers, {}, {}, "call");
+    graph.invoke("free_strings", carried, numbers, {});
   }
 }
 

@@ -26,7 +26,7 @@ Tensor Tape::noteRead(VariableOp variable, const Tensor &contents) {
     graph.emitter().setInsertionPointAfter(recording.start);
     proxy = recording.watched.emplace_back(zerosLike(contents).value);
   }
-  return graph.create("route", {contents, contents, graph.wrap(proxy)}, {}, contents)[0];
+  return route(contents, {contents, graph.wrap(proxy)});
 }
 
 void Tape::close(ArrayRef<Item> yielded) {

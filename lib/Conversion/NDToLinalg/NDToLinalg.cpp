@@ -1,7 +1,14 @@
-// Lowers the core of `nd` to `linalg`.
+// Lowers what is left of `nd` after decomposition to upstream's `linalg` and `tensor`.
+//
+//   %y = nd.exp %x : (tensor<8xf32>)      %empty = tensor.empty() : tensor<8xf32>
+//        -> tensor<8xf32>            =>   %y = linalg.generic ins(%x) outs(%empty) {
+//                                           %e = math.exp %in : f32
+//                                           linalg.yield %e : f32
+//                                         }
 
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/ND/IR/CoreOps.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -48,8 +55,6 @@ static DenseSet<Value> dropSignedness(func::FuncOp function) {
   return changed;
 }
 
-static int64_t rankOf(Value tensor) { return llvm::cast<ShapedType>(tensor.getType()).getRank(); }
-
 namespace {
 
 /// Lowers one op that has one result.
@@ -57,16 +62,13 @@ class OpLowering {
 public:
   OpLowering(Operation *op, const DenseSet<Value> &unsignedValues)
       : op(op), unsignedValues(unsignedValues), e(op),
-        type(llvm::cast<RankedTensorType>(op->getResult(0).getType())) {
-    if (auto core = dyn_cast<CoreOp>(op))
-      numbers = numbersOf(e, core);
-  }
+        type(llvm::cast<RankedTensorType>(op->getResult(0).getType())) {}
 
   Value run() {
     return TypeSwitch<Operation *, Value>(op)
-        .Case<Elementwise, CoreBroadcastOp, CoreTransposeOp, CoreSliceOp, CoreIotaOp, CoreGatherOp,
-              CoreReduceOp, CoreMatmulOp>([&](auto known) { return lower(known); })
-        .Default(Value());
+        .Case<Elementwise, CoreBroadcastOp, CoreTransposeOp, CoreSliceOp, CoreIotaOp, CoreUpdateOp,
+              CoreGatherOp, CoreReduceOp, CoreMatmulOp>([&](auto known) { return lower(known); })
+        .DefaultUnreachable("it has been decomposed");
   }
 
 private:
@@ -92,12 +94,20 @@ private:
         tensor, llvm::map_to_vector(indices, [&](const Expr &one) { return e.index(one); }));
   }
 
-  Value emptyResult() {
-    SmallVector<Value> open;
-    for (auto [size, fixed] : llvm::zip_equal(sizesOf(e, op->getResult(0)), type.getShape()))
-      if (ShapedType::isDynamic(fixed))
-        open.push_back(e.index(size));
-    return tensor::EmptyOp::create(e, type, open);
+  /// An element-wise op has the sizes of its operands.
+  Exprs resultSizes() {
+    if (type.hasStaticShape() || !isa<Elementwise>(op))
+      return sizesOf(e, op->getResult(0));
+    return sizesOf(
+        e, *llvm::find_if(op->getOperands(), [](Value operand) { return rankOf(operand) != 0; }));
+  }
+
+  Value emptyResult() { return createEmpty(e, type, resultSizes()); }
+
+  Value inTypeOfResult(Value tensor) {
+    if (tensor.getType() == type)
+      return tensor;
+    return TensorReshapeOp::create(e, type, tensor, dynamicSizes(e, type, resultSizes()));
   }
 
   /// A `linalg.generic` whose body gets one element of each input, and last the result's. Inputs of
@@ -163,17 +173,17 @@ private:
     });
   }
 
-  Value lower(CoreBroadcastOp) {
-    Value x = op->getOperand(0);
-    Exprs sizes = sizesOf(e, x), full = sizesOf(e, op->getResult(0)), steps(sizes.size(), 1);
+  Value lower(CoreBroadcastOp broadcast) {
+    Value x = broadcast.getInput();
+    Exprs sizes = sizesOf(e, x), full = resultSizes(), steps(sizes.size(), 1);
     int64_t added = type.getRank() - rankOf(x);
     Input input{x, loops(ArrayRef(allAxes(type.getRank())).drop_front(added))};
-    for (int64_t axis : literals(numbers)) {
+    for (int64_t axis : broadcast.getStretched()) {
       // A size that may turn out to be 1 has no indexing map: its index is multiplied by 0 or 1.
       steps[axis] = sizes[axis].is(1) ? 0 : (sizes[axis] == full[added + axis]).toInt(64);
       input.indices[axis] = e.getAffineConstantExpr(0);
     }
-    if (llvm::all_of(literals(numbers), [&](int64_t axis) { return sizes[axis].is(1); }))
+    if (llvm::all_of(broadcast.getStretched(), [&](int64_t axis) { return sizes[axis].is(1); }))
       return copy(input);
     return map({}, [&](ArrayRef<Expr>) {
       Exprs indices;
@@ -183,29 +193,48 @@ private:
     });
   }
 
-  Value lower(CoreTransposeOp) {
-    return copy({op->getOperand(0), loops(invertPermutationVector(literals(numbers)))});
+  Value lower(CoreTransposeOp transpose) {
+    return copy({transpose.getInput(), loops(invertPermutationVector(transpose.getOrder()))});
   }
 
-  Value lower(CoreSliceOp) {
-    Window window = Window::of(numbers);
+  /// Unlike `tensor.extract_slice`, it may be empty and start at the end.
+  Value lower(CoreSliceOp slice) {
     return map({}, [&](ArrayRef<Expr>) {
       Exprs indices;
-      for (int64_t axis : llvm::seq(type.getRank()))
-        indices.push_back(window.starts[axis] + index(axis) * window.steps[axis]);
-      return extract(op->getOperand(0), indices);
+      for (auto [start, step] : llvm::zip_equal(slice.getStarts(), slice.getSteps()))
+        indices.push_back(e(start) + index(std::ssize(indices)) * e(step));
+      return extract(slice.getInput(), indices);
     });
   }
 
-  Value lower(CoreIotaOp) {
+  Value lower(CoreIotaOp iota) {
     return map({}, [&](ArrayRef<Expr>) {
-      return index(*numbers[0].constant()).to(type.getElementType());
+      return index(iota.getAxisAttr().getInt()).to(type.getElementType());
     });
   }
 
-  Value lower(CoreGatherOp) {
-    Value x = op->getOperand(0), chosen = op->getOperand(1);
-    int64_t axis = *numbers[0].constant(), batch = *numbers[1].constant(),
+  Value lower(CoreUpdateOp update) {
+    Value part = update.getInput(),
+          base = update.getBase() ? inTypeOfResult(update.getBase()) : emptyResult();
+    if (update.getAdds())
+      return AddSliceOp::create(e, part, base, update.getStarts(), update.getSteps());
+    // Upstream's verifier takes a literal start for an element, even in a window that is empty.
+    auto indices = [&](ValueRange numbers) {
+      return llvm::map_to_vector(numbers,
+                                 [&](Value number) { return OpFoldResult(e.index(e(number))); });
+    };
+    SmallVector<OpFoldResult> sizes;
+    for (auto [size, fixed] :
+         llvm::zip_equal(sizesOf(e, part), llvm::cast<ShapedType>(part.getType()).getShape()))
+      sizes.push_back(ShapedType::isDynamic(fixed) ? OpFoldResult(e.index(size))
+                                                   : e.getIndexAttr(fixed));
+    return tensor::InsertSliceOp::create(e, part, base, indices(update.getStarts()), sizes,
+                                         indices(update.getSteps()));
+  }
+
+  Value lower(CoreGatherOp gather) {
+    Value x = gather.getInput(), chosen = gather.getIndices();
+    int64_t axis = gather.getAxisAttr().getInt(), batch = gather.getBatchAxesAttr().getInt(),
             own = rankOf(chosen) - batch;
     Axes positions = allAxes(batch);
     llvm::append_range(positions, llvm::seq(axis, axis + own));
@@ -219,25 +248,17 @@ private:
   }
 
   Value lower(CoreReduceOp reduction) {
-    Value x = op->getOperand(0);
-    Type element = type.getElementType();
-    bool isUnsigned = unsignedValues.contains(x) || element.isInteger(1),
-         isFloat = isa<FloatType>(element);
-    using enum CombiningKind;
-    std::array kinds = {ADD, MUL, isFloat ? MAXIMUMF : (isUnsigned ? MAXUI : MAXSI),
-                        isFloat ? MINIMUMF : (isUnsigned ? MINUI : MINSI)};
-    CombiningKind kind = kinds[static_cast<size_t>(combinerNamed(reduction.getKind()))];
-    if (element.isInteger(1))
-      kind = kind == MAXUI ? OR : AND;
+    Value x = reduction.getInput();
+    CombiningKind kind = reduction.getKind();
     Axes all = allAxes(rankOf(x));
     Axes kept = llvm::filter_to_vector(
-        all, [&](int64_t axis) { return !llvm::is_contained(literals(numbers), axis); });
+        all, [&](int64_t axis) { return !llvm::is_contained(reduction.getAxes(), axis); });
     return generate(
         Input{x, loops(all)}, identities(kind), kept, rankOf(x),
         [&](ArrayRef<Expr> elements) { return e.combine(kind, elements[1], elements[0]); });
   }
 
-  Value lower(CoreMatmulOp) {
+  Value lower(CoreMatmulOp product) {
     int64_t rows = type.getRank() - 2, columns = rows + 1, inner = rows + 2;
     auto matrix = [&](int64_t first, int64_t second) {
       Axes positions = allAxes(rows);
@@ -245,7 +266,8 @@ private:
       return mapOf(inner + 1, loops(positions));
     };
     return linalg::ContractOp::create(
-               e, type, op->getOperands().take_front(2), identities(CombiningKind::ADD),
+               e, type, ValueRange{product.getLhs(), product.getRhs()},
+               identities(CombiningKind::ADD),
                e.getAffineMapArrayAttr(
                    {matrix(rows, inner), matrix(inner, columns), matrix(rows, columns)}))
         .getResult(0);
@@ -255,14 +277,6 @@ private:
   const DenseSet<Value> &unsignedValues;
   Emitter e;
   RankedTensorType type;
-  Exprs numbers;
-};
-
-struct ConvertNDToLinalg : piton::impl::ConvertNDToLinalgPassBase<ConvertNDToLinalg> {
-  void runOnOperation() override {
-    if (failed(convertNDToLinalg(getOperation(), false)))
-      signalPassFailure();
-  }
 };
 
 } // namespace
@@ -289,12 +303,9 @@ static void lowerFunction(func::FuncOp function) {
   function.walk([&](Operation *op) { ops.push_back(op); });
   for (Operation *op : ops) {
     foldScalar(op);
-    if (!isa<NdDialect>(op->getDialect()) || op->getNumResults() != 1 ||
-        !isa<TensorType>(op->getResult(0).getType()))
+    if (!isa<NdDialect>(op->getDialect()))
       continue;
     Value result = OpLowering(op, unsignedValues).run();
-    if (!result)
-      continue;
     if (unsignedValues.contains(op->getResult(0)))
       unsignedValues.insert(result);
     op->getResult(0).replaceAllUsesWith(result);
@@ -305,16 +316,27 @@ static void lowerFunction(func::FuncOp function) {
   mergeEqualValues();
 }
 
-} // namespace piton::nd
-
-mlir::LogicalResult piton::convertNDToLinalg(ModuleOp module, bool plain) {
-  if (failed(decomposeND(module, plain)))
-    return failure();
-  if (!module->hasAttr(nd::kDecomposedAttr) || module->hasAttr(nd::kLoweredAttr))
-    return success();
-  for (auto function : module.getOps<func::FuncOp>())
-    if (usesTensors(function))
-      nd::lowerFunction(function);
-  module->setAttr(nd::kLoweredAttr, UnitAttr::get(module.getContext()));
-  return success();
+/// Only in a function that has been decomposed are an element-wise op's shapes known to agree.
+static bool needsDecomposing(Operation *op) {
+  if (!isa<NdDialect>(op->getDialect()))
+    return false;
+  auto function = op->getParentOfType<func::FuncOp>();
+  bool isCore = isa<Elementwise, SizedResults>(op) && !isa<CoreAliasOp, CoreRouteOp>(op);
+  return !isCore || !function || !function->hasAttr(kSignatureAttr);
 }
+
+namespace {
+
+struct ConvertNDToLinalg : piton::impl::ConvertNDToLinalgPassBase<ConvertNDToLinalg> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (failed(requireEarlierPass(module, "nd-decompose", needsDecomposing)))
+      return signalPassFailure();
+    for (auto function : module.getOps<func::FuncOp>())
+      if (usesTensors(function))
+        lowerFunction(function);
+  }
+};
+
+} // namespace
+} // namespace piton::nd

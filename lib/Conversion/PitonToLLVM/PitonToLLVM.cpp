@@ -5,6 +5,8 @@
 #include "piton/Conversion/EntryPoints.h"
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/TileOps.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -37,7 +39,8 @@ static LogicalResult checkReady(ModuleOp module) {
     if (!llvm::is_contained({"lt", "nd", "linalg", "tensor"},
                             op->getName().getDialectNamespace()) &&
         llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
-        !isa<LanesOp, SaturateOp, ParallelOp, LaunchOp>(op) && (!buffer || buffer.getScratch()))
+        !isa<LanesOp, SaturateOp, ParallelOp, LaunchOp>(op) && !isTileOp(op) &&
+        (!buffer || buffer.getScratch()))
       return WalkResult::advance();
     return op->emitOpError("needs earlier passes first; --piton-cpu-pipeline runs them all");
   });
@@ -169,7 +172,7 @@ namespace {
 struct ConvertPitonToLLVM : piton::impl::ConvertPitonToLLVMPassBase<ConvertPitonToLLVM> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(guardProgram(module)) || failed(checkReady(module)))
+    if (failed(requireGuards(module)) || failed(checkReady(module)))
       return signalPassFailure();
     if (module.getOps<func::FuncOp>().empty() && !module.getOps<LLVM::LLVMFuncOp>().empty())
       return;

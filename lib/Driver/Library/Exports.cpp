@@ -1,7 +1,7 @@
 // Builds the functions that a library's header declares.
 
-#include "piton/Driver/Array.h"
 #include "piton/Driver/Library.h"
+#include "piton/Host/Array.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,8 +1,8 @@
 // Prints a library's C header.
 
 #include "piton/Dialect/ND/IR/NDDialect.h"
-#include "piton/Driver/Array.h"
 #include "piton/Driver/Library.h"
+#include "piton/Host/Array.h"
 
 #include "llvm/ADT/StringExtras.h"
 

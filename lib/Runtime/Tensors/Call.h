@@ -5,7 +5,8 @@
 
 namespace piton::runtime {
 
-/// The arguments of an `nd.core.compute` or an `nd.core.call`.
+/// The arguments of a `piton.compute` or a `piton.invoke`. After the op's own numbers come the bits
+/// of the widest registers that the function may use.
 class Call {
 public:
   explicit Call(const int64_t *arguments)

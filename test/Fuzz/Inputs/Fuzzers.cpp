@@ -3,7 +3,7 @@
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/LT/IR/LTDialect.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
-#include "piton/Driver/Array.h"
+#include "piton/Host/Array.h"
 #include "piton/Runtime/Format.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"

@@ -7,12 +7,13 @@ namespace piton::nd {
 LogicalResult YieldOp::verify() {
   if (!isa_and_present<Operator>((*this)->getParentOp()))
     return emitOpError("must end a region of an nd op; a function ends in 'return'");
-  return (*this)->getAttrs().empty() ? success() : emitOpError("takes no attributes");
+  return llvm::all_of((*this)->getAttrs(), isAnnotation) ? success()
+                                                         : emitOpError("takes no attributes");
 }
 
 /// Runs the region of the first condition that holds, or else the last region.
 static Items choose(Expansion &op, ArrayRef<Expr> conditions) {
-  TypeRange types = op.op->getResultTypes();
+  TypeRange types = op.resultTypes(op.yieldedTypes(0));
   if (!op.graph.check(llvm::none_of(types, llvm::IsaPred<TapeType>), {"cannot give a tape", ""}))
     return {};
   std::function<Tensors(size_t)> from = [&](size_t region) {
@@ -61,7 +62,7 @@ Items WhileLoopOp::expand(Expansion &op) {
   if (!op.requireRegions(2, 2, "two: the condition, and the body") ||
       !graph.check(bound >= 0, {"has maximum_iterations = {0}", "use 0 or more", {bound}}) ||
       !graph.check(
-          llvm::equal(types, op.op->getResultTypes()),
+          llvm::equal(types, op.resultTypes(types)),
           {"has results of other types than its operands", "write the same types for both"}))
     return {};
   Type truth = RankedTensorType::get({}, graph.types().getI1Type());
@@ -170,7 +171,7 @@ Items accumulate(Expansion &op, bool isReversed, bool stacks) {
     llvm::append_range(state, sequences.at(indexOf(0)));
     types = sequences.sliceTypes;
   }
-  if (!stacks && !graph.check(llvm::equal(types, op.op->getResultTypes()),
+  if (!stacks && !graph.check(llvm::equal(types, op.resultTypes(types)),
                               {"has results of other types than its accumulators",
                                "write the same types for both"}))
     return {};

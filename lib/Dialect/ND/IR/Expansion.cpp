@@ -64,16 +64,23 @@ Items blankItems(Graph &graph, TypeRange types) {
       types);
 }
 
+Type typeOfItem(const Item &item) {
+  MLIRContext *context = item.element.getContext();
+  if (!item.layout)
+    return isa<TapeType>(item.element) ? item.element : typeOf(item);
+  if (item.layout.rank() == 1)
+    return RaggedType::get(context, item.element);
+  return SparseType::get(context,
+                         llvm::cast<ShapedType>(typeOf(blankLike(item, item.extent))).getShape(),
+                         item.element);
+}
+
 Item conform(const Item &item, Type type) {
   Graph &graph = *item.graph;
   if (!item.layout)
     return item.element == type ? item : Item(graph.conform(item, type));
   auto sparse = dyn_cast<SparseType>(type);
-  Type given = RaggedType::get(type.getContext(), item.element);
-  if (item.layout.rank() == 2)
-    given = SparseType::get(type.getContext(),
-                            llvm::cast<ShapedType>(typeOf(blankLike(item, item.extent))).getShape(),
-                            item.element);
+  Type given = typeOfItem(item);
   if (!graph.check(given.getTypeID() == type.getTypeID() && elementOf(type) == item.element,
                    {"gives {0}, but the result is written as {1}", "write {0}", {given, type}}) ||
       !sparse)
@@ -139,7 +146,10 @@ Tensor Expansion::filler(size_t position) {
 
 Type Expansion::resultElement(size_t position, StringRef classes) {
   Type fallback = graph.types().getI64Type();
-  if (!graph.check(position < op->getNumResults(), {"needs {0} result(s)", "", {position + 1}}))
+  if (!graph.check(position < op->getNumResults(),
+                   {"needs {0} result(s)",
+                    infersResults ? "write their types after '->'" : "",
+                    {position + 1}}))
     return fallback;
   Type type = op->getResult(position).getType();
   bool isRight = isTensorType(type) && isInClasses(elementOf(type), classes);

@@ -1,7 +1,7 @@
 // Makes tensors: constants, core ops, and the control flow round them.
 
 #include "piton/Dialect/ND/IR/Graph.h"
-#include "piton/Dialect/ND/IR/Expansion.h"
+#include "piton/Dialect/ND/IR/CoreOps.h"
 
 #include "mlir/IR/Matchers.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -47,8 +47,15 @@ Tensor Graph::blank(Type type) {
 Tensor Graph::wrap(Value value) {
   Tensor x = blank(value.getType());
   x.value = value;
-  if (!x.isStack())
-    x.shape = sizesOf(*e, value);
+  if (x.isStack())
+    return x;
+  // An element-wise op does not state its sizes, since they are those of its operands.
+  Value model = value;
+  while (model.getDefiningOp<Elementwise>() &&
+         !llvm::cast<ShapedType>(model.getType()).hasStaticShape())
+    model = *llvm::find_if(model.getDefiningOp()->getOperands(),
+                           [](Value operand) { return rankOf(operand) != 0; });
+  x.shape = sizesOf(*e, model);
   return x;
 }
 
@@ -139,7 +146,7 @@ Tensor Graph::constant(DenseElementsAttr contents) {
         x.shape);
   }
   if (isa<StringType>(x.element))
-    return callRuntime("intern_constants", constant(packStrings(contents)), x.count(), x)[0];
+    return compute("intern_constants", constant(packStrings(contents)), x.count(), x)[0];
   if (x.isComplex()) {
     Tensor pairs = blank(storageOf(x.element), joined(x.shape, Expr(2)));
     return deinterleave(constant(DenseElementsAttr::getFromRawBuffer(
@@ -155,17 +162,17 @@ Tensor Graph::fill(const Shape &shape, const Expr &number, Type element) {
 }
 
 Tensor Graph::iota(const Shape &shape, int64_t axis, Type element) {
-  return create("iota", {}, Expr(axis), blank(element ? element : types().getI64Type(), shape))[0];
+  return create<CoreIotaOp>(blank(element ? element : types().getI64Type(), shape), axis)[0];
 }
 
 Tensor Graph::emptyStack(Type entry) {
-  return create("stack", {}, {}, blank(StackType::get(context, entry)))[0];
+  return create<EmptyStackOp>(blank(StackType::get(context, entry)))[0];
 }
 
-//===--- Core ops ---===//
+//===--- Ops ---===//
 
-Tensors Graph::create(StringRef name, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
-                      ArrayRef<Tensor> results, StringRef kind, ArrayRef<NamedAttribute> extra) {
+Tensors Graph::createResults(ArrayRef<Tensor> results,
+                             function_ref<Operation *(TypeRange, ValueRange)> build) {
   Tensors made;
   bool isSized = true;
   for (const Tensor &result : results) {
@@ -177,30 +184,12 @@ Tensors Graph::create(StringRef name, ArrayRef<Tensor> inputs, ArrayRef<Expr> nu
   if (!builds())
     return made;
 
-  OperationState state(e->getLoc(), ("nd.core." + name).str());
-  for (const Tensor &input : inputs)
-    state.addOperands(input.value);
-  SmallVector<int64_t> fixed;
-  for (const Expr &number : numbers) {
-    fixed.push_back(number.constant().value_or(ShapedType::kDynamic));
-    if (ShapedType::isDynamic(fixed.back()))
-      state.addOperands(e->value(number));
-  }
-  auto beforeSizes = static_cast<int32_t>(state.operands.size());
-  for (const Tensor &result : made) {
-    state.addTypes(storageOf(typeOf(result)));
-    for (const Expr &size : result.shape)
-      if (isSized && !size.isLiteral())
-        state.addOperands(e->value(size));
-  }
-  auto tensors = static_cast<int32_t>(inputs.size()),
-       all = static_cast<int32_t>(state.operands.size());
-  state.addAttribute("operandSegmentSizes",
-                     e->getDenseI32ArrayAttr({tensors, beforeSizes - tensors, all - beforeSizes}));
-  state.addAttribute("static_numbers", e->getDenseI64ArrayAttr(fixed));
-  state.addAttribute("kind", e->getStringAttr(kind));
-  state.addAttributes(extra);
-  Operation *op = e->OpBuilder::create(state);
+  SmallVector<Type> stored = llvm::map_to_vector(typesOf(made), storageOf);
+  SmallVector<Value> sizes;
+  for (auto [result, type] : llvm::zip_equal(made, stored))
+    if (isSized && !result.isStack())
+      sizes.append(dynamicSizes(*e, type, result.shape));
+  Operation *op = build(stored, sizes);
   if (!isSized)
     return receive(op->getResults(), typesOf(made));
   for (auto [result, value] : llvm::zip_equal(made, op->getResults()))
@@ -208,13 +197,22 @@ Tensors Graph::create(StringRef name, ArrayRef<Tensor> inputs, ArrayRef<Expr> nu
   return made;
 }
 
-Tensors Graph::callRuntime(StringRef function, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
-                           ArrayRef<Tensor> results, ArrayRef<std::string> texts, StringRef name) {
-  // The runtime reads them as C strings.
-  auto cut =
-      llvm::map_to_vector(texts, [](const std::string &text) { return StringRef(text.c_str()); });
-  return create(name, inputs, numbers, results, function,
-                types().getNamedAttr("texts", types().getStrArrayAttr(cut)));
+/// The runtime reads them as C strings.
+static ArrayAttr textsAttr(Builder builder, ArrayRef<std::string> texts) {
+  return builder.getStrArrayAttr(
+      llvm::map_to_vector(texts, [](const std::string &text) { return StringRef(text.c_str()); }));
+}
+
+Tensors Graph::compute(StringRef function, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
+                       ArrayRef<Tensor> results, ArrayRef<std::string> texts) {
+  return create<ComputeOp>(results, function, textsAttr(types(), texts), Tensors(inputs),
+                           Exprs(numbers));
+}
+
+Tensors Graph::invoke(StringRef function, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
+                      ArrayRef<Tensor> results, ArrayRef<std::string> texts) {
+  return create<InvokeOp>(results, function, textsAttr(types(), texts), Tensors(inputs),
+                          Exprs(numbers));
 }
 
 //===--- Control flow ---===//
@@ -241,19 +239,10 @@ Value Graph::crossReal(const Tensor &x, Type type) {
   Shape shape = x.shape;
   for (auto [size, fixed] : llvm::zip_equal(shape, wanted.getShape()))
     size = ShapedType::isStatic(fixed) ? fixed : size;
-  Operation *op = create("reshape", x, {}, blankLike(x, shape))[0].value.getDefiningOp();
+  if ((countOf(shape) != x.count()).isTrue())
+    return crossReal(blank(type), type);
   // The type may say less than is known.
-  SmallVector<Value> sizes;
-  OpBuilder::InsertionGuard restore(*e);
-  e->setInsertionPoint(op);
-  for (auto [size, fixed] : llvm::zip_equal(shape, wanted.getShape()))
-    if (ShapedType::isDynamic(fixed))
-      sizes.push_back(e->value(size));
-  op->setOperands(1, op->getNumOperands() - 1, sizes);
-  op->setAttr("operandSegmentSizes",
-              e->getDenseI32ArrayAttr({1, 0, static_cast<int32_t>(sizes.size())}));
-  op->getResult(0).setType(type);
-  return op->getResult(0);
+  return TensorReshapeOp::create(*e, type, x.value, dynamicSizes(*e, type, shape));
 }
 
 SmallVector<Value> Graph::cross(ArrayRef<Tensor> tensors, ArrayRef<Type> types) {

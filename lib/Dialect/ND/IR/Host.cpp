@@ -17,8 +17,8 @@ static Tensors callWithTensors(Expansion &op, StringRef function, ArrayRef<Tenso
     for (const Expr &size : x.shape)
       numbers.push_back(size.isUnknown() ? -1 : size);
   }
-  return op.graph.callRuntime(function, llvm::map_to_vector<2>(tensors, interleave), numbers,
-                              results, texts, "call");
+  return op.graph.invoke(function, llvm::map_to_vector<2>(tensors, interleave), numbers, results,
+                         texts);
 }
 
 Items AssertOp::expand(Expansion &op) {
@@ -60,8 +60,8 @@ Items PrintOp::expand(Expansion &op) {
 }
 
 Items TimestampOp::expand(Expansion &op) {
-  return {op.graph.callRuntime("timestamp", {}, {},
-                               op.graph.blank(op.graph.types().getF64Type(), {}), {}, "call")[0]};
+  return {
+      op.graph.invoke("timestamp", {}, {}, op.graph.blank(op.graph.types().getF64Type(), {}))[0]};
 }
 
 Items AsStringOp::expand(Expansion &op) {
@@ -88,9 +88,9 @@ Items AsStringOp::expand(Expansion &op) {
   if (isInteger)
     kind = x.element.isInteger(1) ? "b" : "d";
   Tensor wide = isInteger ? asI64(x) : cast(interleave(x), graph.types().getF64Type());
-  return {graph.callRuntime(
-      "as_string", wide, {x.count(), int64_t{x.isComplex()}, precision, width},
-      graph.blank(StringType::get(op.op->getContext()), x.shape), {kind, fill.str()})[0]};
+  return {graph.compute("as_string", wide, {x.count(), int64_t{x.isComplex()}, precision, width},
+                        graph.blank(StringType::get(op.op->getContext()), x.shape),
+                        {kind, fill.str()})[0]};
 }
 
 /// The first call gives the results' sizes, and one more for each result fetches its elements.
@@ -113,7 +113,7 @@ Items callHost(Expansion &op) {
       size = size.isLiteral() ? (++next, size) : *next++;
     Tensor stored =
         result.isComplex() ? blankLike(result.real(), joined(result.shape, Expr(2))) : result;
-    stored = graph.callRuntime("callback_result", {}, Expr(position), stored, {}, "call")[0];
+    stored = graph.invoke("callback_result", {}, Expr(position), stored)[0];
     results.push_back(refuseGradient(deinterleave(stored, result.element), op.tensors()));
   }
   return results;

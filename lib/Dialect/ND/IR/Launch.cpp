@@ -1,6 +1,7 @@
 // `nd.launch`, which runs an `lt` kernel on tensors.
 
 #include "piton/Dialect/ND/IR/ProgramOps.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
 
 namespace piton::nd {
 
@@ -52,7 +53,7 @@ Items LaunchOp::expand(Expansion &op) {
                        "trailing outputs with static results may be left out",
                        {op.size(), op.op->getNumResults(), name.getValue()}};
   Tensors inputs, outputs, shapes;
-  Exprs numbers = {blocks};
+  SmallVector<int64_t> outputPositions, writtenPositions;
   for (BlockArgument argument : kernel.getArguments()) {
     size_t position = argument.getArgNumber();
     bool isOutput = static_cast<bool>(kernel.getArgAttr(position, kOutAttr));
@@ -66,7 +67,8 @@ Items LaunchOp::expand(Expansion &op) {
       return {};
     Item x = position < op.size() ? op[position] : Item(zerosLike(result));
     inputs.push_back(asArgument(graph, x, argument));
-    numbers.push_back(isOutput ? 2 : (mayBeWritten(argument) ? 1 : 0));
+    if (isOutput || mayBeWritten(argument))
+      (isOutput ? outputPositions : writtenPositions).push_back(argument.getArgNumber());
     if (!isOutput)
       continue;
     outputs.push_back(inputs.back());
@@ -80,8 +82,8 @@ Items LaunchOp::expand(Expansion &op) {
     return {};
   Items results;
   for (auto [output, like] :
-       llvm::zip_equal(graph.create("launch", inputs, numbers, outputs, "",
-                                    graph.types().getNamedAttr("kernel", name)),
+       llvm::zip_equal(graph.create<RunBlocksOp>(outputs, name.getValue(), blocks, inputs,
+                                                 outputPositions, writtenPositions),
                        shapes))
     results.push_back(refuseGradient(reshape(output, like.shape), op.tensors()));
   return results;

@@ -142,7 +142,7 @@ Tensor positions(const Tensor &coordinates, ArrayRef<Expr> shape) {
 
 Tensor repeatIndices(const Tensor &counts, const Expr &total) {
   Tensor wide = asI64(counts);
-  return wide.graph->callRuntime("repeat_indices", wide, wide.count(), blankLike(wide, {total}))[0];
+  return wide.graph->compute("repeat_indices", wide, wide.count(), blankLike(wide, {total}))[0];
 }
 
 } // namespace piton::nd

@@ -47,7 +47,7 @@ Items eigen(Expansion &op, bool withVectors) {
     blanks.push_back(blankLike(wide, joined(batch, {order, order, 2})));
   Items results;
   for (const Tensor &pairs :
-       graph.callRuntime("eig", wide, {countOf(batch), order, int64_t{x.isComplex()}}, blanks))
+       graph.compute("eig", wide, {countOf(batch), order, int64_t{x.isComplex()}}, blanks))
     results.push_back(refuseGradient(
         deinterleave(cast(pairs, x.real().element), ComplexType::get(x.real().element)), x));
   return results;
@@ -56,9 +56,8 @@ Items eigen(Expansion &op, bool withVectors) {
 Tensor largestSingularValue(const Tensor &x) {
   Tensor wide = inF64(x);
   Shape batch(ArrayRef(x.shape).drop_back(2));
-  return cast(x.graph->callRuntime("largest_singular_value", wide,
-                                   {countOf(batch), x.size(-2), x.size(-1)},
-                                   blankLike(wide, batch))[0],
+  return cast(x.graph->compute("largest_singular_value", wide,
+                               {countOf(batch), x.size(-2), x.size(-1)}, blankLike(wide, batch))[0],
               x.element);
 }
 

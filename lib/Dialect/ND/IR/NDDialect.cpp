@@ -4,7 +4,7 @@
 #include "piton/Dialect/Piton/IR/Versioning.h"
 
 #include "mlir/IR/DialectImplementation.h"
-#include "mlir/Interfaces/DestinationStyleOpInterface.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 #include "piton/Dialect/ND/IR/NDDialect.cpp.inc"
@@ -15,11 +15,12 @@
 namespace piton::nd {
 
 void NdDialect::initialize() {
-  addTypes<StringType, TapeType, RaggedType, SparseType, StackType>();
+  addTypes<StringType, TapeType, RaggedType, SparseType>();
   addInterfaces<VersionedBytecode>();
   for (auto add :
        {addArrayOps, addCoreOps, addElementwiseOps, addMathOps, addProgramOps, addStructuredOps})
     add(*this);
+  addDerivatives(*getContext());
 }
 
 bool isElementType(Type type) { return isInClasses(type, "F I C B S"); }
@@ -37,7 +38,21 @@ bool isTensorType(Type type) {
          tensor.getRank() <= kMaxRank && isWithinLimits(tensor.getShape());
 }
 
-bool isNdType(Type type) { return isa<TensorType>(type) || isa<NdDialect>(type.getDialect()); }
+bool isNdType(Type type) {
+  return isa<TensorType, StackType>(type) || isa<NdDialect>(type.getDialect());
+}
+
+bool usesTensors(Operation *root) {
+  return root
+      ->walk([](Operation *op) {
+        auto function = dyn_cast<func::FuncOp>(op);
+        bool found = isa<NdDialect>(op->getDialect()) ||
+                     llvm::any_of(op->getResultTypes(), isNdType) ||
+                     (function && llvm::any_of(function.getArgumentTypes(), isNdType));
+        return found ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
 
 LogicalResult RaggedType::verify(function_ref<InFlightDiagnostic()> emitError, Type element) {
   if (!isElementType(element))
@@ -68,9 +83,28 @@ void SparseType::print(AsmPrinter &printer) const {
   printer << 'x' << getElementType() << '>';
 }
 
+/// A function type, or only its inputs. Gives whether it has results.
+static FailureOr<bool> parseTypes(OpAsmParser &parser, SmallVector<Type> &inputs,
+                                  SmallVectorImpl<Type> &results) {
+  if (failed(parser.parseOptionalLParen())) {
+    FunctionType alias;
+    if (parser.parseType(alias))
+      return failure();
+    llvm::append_range(inputs, alias.getInputs());
+    llvm::append_range(results, alias.getResults());
+    return true;
+  }
+  if (failed(parser.parseOptionalRParen()) &&
+      (parser.parseTypeList(inputs) || parser.parseRParen()))
+    return failure();
+  SMLoc afterInputs = parser.getCurrentLocation();
+  if (parser.parseOptionalArrowTypeList(results))
+    return failure();
+  return parser.getCurrentLocation() != afterInputs;
+}
+
 ParseResult parseOperator(OpAsmParser &parser, OperationState &state) {
   SmallVector<OpAsmParser::UnresolvedOperand> operands;
-  FunctionType type;
   if (parser.parseOperandList(operands) ||
       parser.parseCommaSeparatedList(
           AsmParser::Delimiter::OptionalParen,
@@ -82,10 +116,18 @@ ParseResult parseOperator(OpAsmParser &parser, OperationState &state) {
                                     "expected '{' to begin a region; operands stand without "
                                     "brackets, as in 'nd.add %x, %y'");
           }) ||
-      parser.parseOptionalAttrDict(state.attributes) || parser.parseColonType(type))
+      parser.parseOptionalAttrDict(state.attributes) || parser.parseColon())
     return failure();
-  state.addTypes(type.getResults());
-  return parser.resolveOperands(operands, type.getInputs(), parser.getNameLoc(), state.operands);
+  SmallVector<Type> inputs;
+  FailureOr<bool> hasResults = parseTypes(parser, inputs, state.types);
+  if (failed(hasResults) ||
+      parser.resolveOperands(operands, inputs, parser.getNameLoc(), state.operands))
+    return failure();
+  if (*hasResults)
+    return success();
+  return inferResultTypes(state.name.getStringRef(), state.location, state.operands,
+                          state.attributes.getDictionary(parser.getContext()), state.regions,
+                          state.types);
 }
 
 void printOperator(Operation *op, OpAsmPrinter &printer) {
@@ -107,56 +149,6 @@ LogicalResult verifyOperator(Operation *op) {
   if (llvm::cast<Operator>(op).getSignature().verify(op, graph))
     Expansion(graph, op, blankItems(graph, op->getOperandTypes())).expand();
   return failure(graph.hasFailed);
-}
-
-Exprs numbersOf(Emitter &e, CoreOp op) {
-  auto dynamic = op.getDynamicNumbers().begin();
-  return llvm::map_to_vector<4>(op.getStaticNumbers(), [&](int64_t number) {
-    return ShapedType::isDynamic(number) ? e(*dynamic++) : number;
-  });
-}
-
-/// A tensor of the same sizes that was made earlier, or null.
-static Value templateOf(Value tensor) {
-  if (auto structured = tensor.getDefiningOp<DestinationStyleOpInterface>())
-    return structured.getTiedOpOperand(llvm::cast<OpResult>(tensor))->get();
-  if (auto elementwise = tensor.getDefiningOp<Elementwise>())
-    for (Value operand : elementwise->getOperands())
-      if (llvm::cast<ShapedType>(operand.getType()).getRank() != 0)
-        return operand;
-  return {};
-}
-
-ValueRange statedSizes(Value tensor) {
-  if (auto empty = tensor.getDefiningOp<tensor::EmptyOp>())
-    return empty.getDynamicSizes();
-  auto core = tensor.getDefiningOp<CoreOp>();
-  if (!core || core.getSizes().empty())
-    return {};
-  ValueRange stated = core.getSizes();
-  for (Value before : core->getResults().take_front(llvm::cast<OpResult>(tensor).getResultNumber()))
-    stated = stated.drop_front(llvm::cast<ShapedType>(before.getType()).getNumDynamicDims());
-  return stated;
-}
-
-Exprs sizesOf(Emitter &e, Value tensor) {
-  auto type = llvm::cast<RankedTensorType>(tensor.getType());
-  for (Value earlier = tensor; earlier && !type.hasStaticShape(); earlier = templateOf(tensor))
-    type = llvm::cast<RankedTensorType>((tensor = earlier).getType());
-
-  ValueRange stated = statedSizes(tensor);
-  OpBuilder::InsertionGuard restore(e);
-  e.setInsertionPointAfterValue(tensor);
-  Exprs sizes;
-  for (auto [axis, size] : llvm::enumerate(type.getShape())) {
-    if (ShapedType::isStatic(size))
-      sizes.push_back(size);
-    else if (stated.empty())
-      sizes.push_back(e(tensor::DimOp::create(e, tensor, static_cast<int64_t>(axis))));
-    else
-      sizes.push_back(e(stated[type.getDynamicDimIndex(axis)]));
-  }
-  return sizes;
 }
 
 } // namespace piton::nd

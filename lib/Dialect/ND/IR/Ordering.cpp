@@ -17,10 +17,10 @@ static Tensor onRows(StringRef function, const Tensor &x, bool isDescending, con
                      Type result) {
   Tensor keys = keysOf(x);
   ArrayRef<Expr> rows = ArrayRef(x.shape).drop_back();
-  return x.graph->callRuntime(function, keys,
-                              {countOf(rows), x.size(-1), length, int64_t{isDescending}},
-                              x.graph->blank(result ? result : keys.element, joined(rows, length)),
-                              debugString(keys.element))[0];
+  return x.graph->compute(function, keys,
+                          {countOf(rows), x.size(-1), length, int64_t{isDescending}},
+                          x.graph->blank(result ? result : keys.element, joined(rows, length)),
+                          debugString(keys.element))[0];
 }
 
 static Tensor argsort(const Tensor &x, bool isDescending, const Expr &length) {
@@ -65,8 +65,8 @@ Items UniqueOp::expand(Expansion &op) {
                     ? x
                     : (x.isFloat() ? cast(x, graph.types().getF64Type()) : asI64(x));
   Tensor indices = graph.blank(graph.types().getI64Type(), x.shape);
-  Tensors found = graph.callRuntime("unique", keys, {x.count(), int64_t{x.isFloat()}},
-                                    {indices, indices, blankLike(indices, {})});
+  Tensors found = graph.compute("unique", keys, {x.count(), int64_t{x.isFloat()}},
+                                {indices, indices, blankLike(indices, {})});
   Tensor firsts = sliceAxis(found[0], 0, 0, scalarOf(found[2]));
   return {refuseGradient(gather(x, firsts), x), op.asIndices(1, found[1], firsts.size(0))};
 }

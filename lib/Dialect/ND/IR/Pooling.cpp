@@ -1,6 +1,7 @@
 // `nd.max_pool2d` and `nd.max_unpool2d`.
 
 #include "piton/Dialect/ND/IR/MathOps.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
 
 namespace piton::nd {
 
@@ -68,11 +69,10 @@ Items MaxPool2dOp::expand(Expansion &op) {
       op[0].element.isUnsignedInteger() ? cast(op[0], graph.types().getI16Type()) : Tensor(op[0]);
   x = reshape(x, joined(countOf(planes), plane));
   Shape stacked = joined(x.size(0), pooled), shape = joined(planes, pooled);
-  Tensors results =
-      graph.create("pool", x,
-                   {windows.size[0], windows.size[1], windows.stride[0], windows.stride[1],
-                    windows.padding[0], windows.padding[1]},
-                   {blankLike(x, stacked), graph.blank(op.resultElement(1, "ix"), stacked)});
+  Tensors results = graph.create<ArgMaxPoolOp>(
+      {blankLike(x, stacked), graph.blank(op.resultElement(1, "ix"), stacked)}, x,
+      ArrayRef<int64_t>(windows.size), ArrayRef<int64_t>(windows.stride),
+      ArrayRef<int64_t>(windows.padding));
   if (results[1].element.isInteger(32))
     graph.require(
         countOf(plane) <= INT32_MAX, "limit",

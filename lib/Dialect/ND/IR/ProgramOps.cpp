@@ -1,6 +1,7 @@
 // Variables, and the rules of tapes. `--nd-decompose` does the recording and the differentiating.
 
 #include "Program.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
 
 namespace piton::nd {
 
@@ -10,9 +11,10 @@ LogicalResult VariableOp::verify() {
   if (!isa<DenseElementsAttr>(getInitial()) || !isTensorType(getType()))
     return emitOpError("needs contents written as 'dense<...>', in a tensor of ")
            << describeClasses("");
-  if (!(*this)->getDiscardableAttrs().empty())
-    return emitOpError("has the unknown attribute ")
-           << (*this)->getDiscardableAttrs().begin()->getName() << "; it takes only 'trainable'";
+  for (NamedAttribute extra : (*this)->getDiscardableAttrs())
+    if (!isAnnotation(extra))
+      return emitOpError("has the unknown attribute ")
+             << extra.getName() << "; it takes only 'trainable'";
   return success();
 }
 
@@ -57,8 +59,7 @@ static Tensor contents(Expansion &op) {
   VariableOp variable = variablesNamed(op.op, "variable")[0];
   Tensor x = op.graph.blank(variable.getType());
   Tensor stored = x.isComplex() ? blankLike(x.real(), joined(x.shape, Expr(2))) : x;
-  return deinterleave(op.graph.create("read", {}, Expr(variable.getNumber()), stored)[0],
-                      x.element);
+  return deinterleave(op.graph.create<ReadVariableOp>(stored, variable.getNumber())[0], x.element);
 }
 
 Items ReadOp::expand(Expansion &op) {
@@ -66,8 +67,8 @@ Items ReadOp::expand(Expansion &op) {
 }
 
 void assignVariable(VariableOp variable, const Tensor &contents) {
-  contents.graph->create("assign", interleave(contents),
-                         {variable.getNumber(), int64_t{isa<StringType>(contents.element)}}, {});
+  contents.graph->create<AssignVariableOp>({}, variable.getNumber(), interleave(contents),
+                                           isa<StringType>(contents.element));
 }
 
 static Items assign(Expansion &op, function_ref<Tensor(const Tensor &)> update) {
@@ -122,14 +123,18 @@ SmallVector<VariableOp> variablesOf(GradientOp op) {
 }
 
 Items TapeOp::expand(Expansion &op) {
-  if (!op.requireRegions(1, 1, "one") ||
-      !op.graph.check(op.op->getNumResults() > 0 && isa<TapeType>(op.op->getResult(0).getType()) &&
-                          llvm::count_if(op.op->getResultTypes(), llvm::IsaPred<TapeType>) == 1,
+  if (!op.requireRegions(1, 1, "one"))
+    return {};
+  SmallVector<Type> implied = {TapeType::get(op.op->getContext())};
+  llvm::append_range(implied, op.yieldedTypes(0));
+  TypeRange types = op.resultTypes(implied);
+  if (!op.graph.check(!types.empty() && isa<TapeType>(types[0]) &&
+                          llvm::count_if(types, llvm::IsaPred<TapeType>) == 1,
                       {"must give one !nd.tape, and then what its region yields", ""}))
     return {};
-  Items results = op.run(0, {}, {}, TypeRange(op.op->getResults()).drop_front());
-  results.insert(results.begin(), op.graph.blank(op.op->getResult(0).getType()));
-  for (Operation *user : op.op->getResult(0).getUsers())
+  Items results = op.run(0, {}, {}, types.drop_front());
+  results.insert(results.begin(), op.graph.blank(types[0]));
+  for (Operation *user : op.op->getResults().take_front().getUsers())
     op.graph.check(isa<GradientOp, WatchedVariablesOp>(user),
                    {"has its tape used by {0}",
                     "only nd.gradient and nd.watched_variables take a tape",

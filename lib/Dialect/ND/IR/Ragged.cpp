@@ -133,7 +133,7 @@ Items RaggedReduceOp::expand(Expansion &op) {
                  element)};
   Expr empty = finiteLimit(element, kind == "min");
   Tensor best = byRow(x, x.isFloat() ? Expr(kind == "min" ? HUGE_VAL : -HUGE_VAL) : empty,
-                      combinerNamed(kind));
+                      kind == "min" ? Combiner::Min : Combiner::Max);
   best = withGradientOf(best, [&] {
     Tensor wins = x == gather(best, places.row), ties = rowSums(cast(wins, x.element));
     return rowSums(select(wins, x, 0)) / ties;

@@ -208,7 +208,7 @@ static std::string misspelling(StringRef type, Attribute value) {
 static bool verifyAttributes(Graph &graph, ArrayRef<Parameter> parameters, Operation *op) {
   auto names = llvm::map_range(parameters, [](const Parameter &one) { return one.name; });
   for (NamedAttribute given : op->getAttrs())
-    if (!llvm::is_contained(names, given.getName().getValue()))
+    if (!isAnnotation(given) && !llvm::is_contained(names, given.getName().getValue()))
       return graph.check(false, {"has the unknown attribute '{0}'",
                                  parameters.empty() ? "it takes none" : "it takes: {1}",
                                  {given.getName().getValue(), llvm::join(names, ", ")}});

@@ -6,8 +6,7 @@ namespace piton::nd {
 
 /// The stable order that sorts rows of coordinates.
 static Tensor orderOf(const Tensor &rows) {
-  return rows.graph->callRuntime("order_rows", rows, rows.shape,
-                                 blankLike(rows, {rows.size(0)}))[0];
+  return rows.graph->compute("order_rows", rows, rows.shape, blankLike(rows, {rows.size(0)}))[0];
 }
 
 /// Whether each sorted row differs from the one before it.
@@ -114,10 +113,10 @@ Items EditDistanceOp::expand(Expansion &op) {
   Tensors inputs;
   for (const Item &x : op.operands)
     inputs.append({positions(x.layout, shape), isa<StringType>(x.element) ? Tensor(x) : asI64(x)});
-  return {graph.callRuntime(
-      "edit_distance", inputs,
-      {guess.size(0), truth.size(0), countOf(shape), int64_t{op.flag("normalize")}},
-      graph.blank(graph.types().getF32Type(), shape))[0]};
+  return {
+      graph.compute("edit_distance", inputs,
+                    {guess.size(0), truth.size(0), countOf(shape), int64_t{op.flag("normalize")}},
+                    graph.blank(graph.types().getF32Type(), shape))[0]};
 }
 
 } // namespace piton::nd

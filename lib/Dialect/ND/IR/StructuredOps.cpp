@@ -7,7 +7,8 @@ namespace piton::nd {
 static Items mapValues(Expansion &op) {
   const Item &x = op[0];
   if (!op.requireRegions(1, 1, "one") ||
-      !op.graph.check(op.op->getNumResults() == 1 && op.yieldedTypes(0).size() == 1,
+      !op.graph.check((op.infersResults || op.op->getNumResults() == 1) &&
+                          op.yieldedTypes(0).size() == 1,
                       {"must yield one vector, and give one result", ""}))
     return {};
   auto yielded = dyn_cast<RankedTensorType>(op.yieldedTypes(0)[0]);

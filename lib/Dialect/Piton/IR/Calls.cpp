@@ -12,12 +12,10 @@ SetVector<Operation *> piton::calledFunctions(ModuleOp module) {
     if (function.isPublic())
       reached.insert(function);
   for (size_t next = 0; next < reached.size(); ++next)
-    reached[next]->walk([&](Operation *op) {
-      for (StringRef name : {"callee", "kernel", "function"})
-        if (auto callee = op->getAttrOfType<FlatSymbolRefAttr>(name))
-          if (Operation *function = symbols.lookup(callee.getAttr()))
-            reached.insert(function);
-    });
+    if (auto uses = SymbolTable::getSymbolUses(reached[next]))
+      for (const SymbolTable::SymbolUse &use : *uses)
+        if (auto function = symbols.lookup<func::FuncOp>(use.getSymbolRef().getRootReference()))
+          reached.insert(function);
   return reached;
 }
 

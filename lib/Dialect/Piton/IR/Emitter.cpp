@@ -9,6 +9,13 @@
 
 using namespace piton;
 
+Expr piton::countOf(ArrayRef<Expr> shape) {
+  Expr count = 1;
+  for (const Expr &size : shape)
+    count = count.is(0) || size.is(0) ? 0 : count * size;
+  return count;
+}
+
 std::string Message::render(StringRef format, Exprs &values) const {
   std::string result;
   llvm::raw_string_ostream out(result);
@@ -313,6 +320,9 @@ Value Emitter::maskOrNull(const Expr &mask, Type data) {
 
 Address Emitter::alloc(const Expr &bytes) {
   return {AllocOp::create(*this, bufferType(), value(bytes), false, false)};
+}
+Address Emitter::temporary(const Expr &bytes) {
+  return {AllocOp::create(*this, bufferType(), value(bytes), false, true)};
 }
 Address Emitter::scratch(int64_t bytes) {
   return {AllocOp::create(*this, bufferType(), value(bytes), true, false)};

@@ -2,6 +2,7 @@
 
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 #include "piton/Dialect/Piton/IR/Expr.h"
+#include "piton/Dialect/Piton/IR/RuntimeFunctions.h"
 #include "piton/Dialect/Piton/IR/Versioning.h"
 
 #include "mlir/IR/DialectImplementation.h"
@@ -18,7 +19,10 @@ using namespace piton;
 #include "piton/Dialect/Piton/IR/PitonOps.cpp.inc"
 
 void PitonDialect::initialize() {
-  addTypes<BufferType>();
+  addTypes<BufferType, StackType>();
+  addKernelOps();
+  addTensorOps();
+  addTileOps();
   addInterfaces<VersionedBytecode>();
   addOperations<
 #define GET_OP_LIST
@@ -87,6 +91,8 @@ LogicalResult GuardOp::canonicalize(GuardOp op, PatternRewriter &rewriter) {
   rewriter.eraseOp(op);
   return success();
 }
+
+LogicalResult piton::CallOp::verify() { return verifyRuntimeCall(*this, getCallee()); }
 
 std::optional<abi::Register> piton::symbolizeRegister(StringRef name) {
   for (auto [index, known] : llvm::enumerate(abi::kRegisterNames))

@@ -1,147 +1,109 @@
 #ifndef PITON_ND_CORE_OPS_TD
 #define PITON_ND_CORE_OPS_TD
 
-include "piton/Dialect/ND/IR/NDBase.td"
+// With the element-wise ops and those of the `piton` dialect, these are all that `nd` ops become.
+// Their derivatives are in Derivatives.cpp.
 
-/// All core ops have one form: tensors, numbers, the results' dynamic sizes, and perhaps a kind.
-/// In `derivative`, `op[i]` is an input, `g` the gradient of the result `y`, and `n` the numbers.
-class Nd_CoreOp<string mnemonic, string text, string note, string derivative = "",
-                list<Trait> traits = [NoMemoryEffect]>
-    : Op<Nd_Dialect, "core." # mnemonic,
-         traits # [Nd_Core, AttrSizedOperandSegments] #
-         !if(!empty(derivative), []<Trait>, [DeclareOpInterfaceMethods<Nd_Differentiable>])> {
-  let summary = text;
-  let description = note;
-  let arguments = (ins Variadic<AnyType>:$inputs, Variadic<I64>:$dynamic_numbers,
-                       Variadic<I64>:$sizes, DenseI64ArrayAttr:$static_numbers,
-                       DefaultValuedStrAttr<StrAttr, "">:$kind);
-  let results = (outs Variadic<AnyType>:$outputs);
-  let skipDefaultBuilders = 1;
-  let builders = [OpBuilder<(ins), "(void)$_state;">];
-  let assemblyFormat = [{
-    ($kind^)? $inputs `` custom<DynamicIndexList>($dynamic_numbers, $static_numbers)
-    (`sizes` `(` $sizes^ `)`)? attr-dict `:` functional-type($inputs, $outputs)
-  }];
-  let extraClassDefinition = !if(!empty(derivative), "", [{
-    void $cppClass::differentiate(Backward &op) {
-      [[maybe_unused]] const Tensor &g = op.gradients[0], &y = op.results[0];
-      [[maybe_unused]] ArrayRef<Expr> n = op.numbers;
-  }] # derivative # "}");
+include "mlir/Dialect/Vector/IR/VectorAttributes.td"
+include "piton/Dialect/ND/IR/NDBase.td"
+include "piton/Dialect/Piton/IR/PitonInterfaces.td"
+
+class Nd_CoreOp<string mnemonic, string syntax, string types, list<Trait> traits = []>
+    : Op<Nd_Dialect, "core." # mnemonic, traits # [NoMemoryEffect, Piton_SizedResults]> {
+  let results = (outs AnyRankedTensor:$result);
+  let assemblyFormat = syntax # " (`sizes` `(` $sizes^ `)`)? attr-dict `:` " # types # " type($result)";
+  let hasVerifier = 1;
+}
+
+/// The result holds elements of the operand `input`.
+class Nd_CoreViewOp<string mnemonic, string syntax, list<Trait> traits = []>
+    : Nd_CoreOp<mnemonic, syntax, "type($input) `->`",
+                traits # [AllElementTypesMatch<["input", "result"]>]>;
+
+//===--- For tapes ---===//
+
+def Nd_CoreAliasOp : Nd_CoreViewOp<"alias", "$input"> {
+  let summary = "Gives a tensor or a stack a second name, which tapes tell apart from the first";
+  let arguments = (ins AnyType:$input, Variadic<I64>:$sizes);
+  let results = (outs AnyType:$result);
+  let hasVerifier = 0;
+}
+
+def Nd_CoreRouteOp : Nd_CoreViewOp<"route",
+    "$input (`to` `(` $targets^ `:` type($targets) `)`)? (`zero` $zero^)? (`refuse` $refuse^)?",
+    [AttrSizedOperandSegments]> {
+  let summary = "Gives its input, and sends the gradient to its targets instead";
+  let description = "With `zero` it sends zeros, and with `refuse` a gradient for a target is an error.";
+  let arguments = (ins AnyRankedTensor:$input, Variadic<AnyType>:$targets, UnitAttr:$zero,
+                       UnitAttr:$refuse, Variadic<I64>:$sizes);
+  let hasVerifier = 0;
 }
 
 //===--- Views ---===//
 
-def Nd_CoreAliasOp : Nd_CoreOp<"alias", "Gives a tensor a second name",
-    "Tapes tell the two names apart.", "op.send(0, g);">;
+def Nd_CoreBroadcastOp : Nd_CoreViewOp<"broadcast", "$input `stretched` $stretched"> {
+  let summary = "Adds leading axes, and stretches sizes of 1";
+  let description = [{
+    Only the input's axes that are listed may be stretched.
 
-def Nd_CoreRouteOp : Nd_CoreOp<"route", "Gives its first input, and sends the gradient to the others",
-    [{The kind `zero` sends zeros instead, and `refuse` makes a gradient an error.}], [{
-  for (size_t input = 1; input < op.size(); ++input)
-    op.send(input, op.kind == "zero" ? zerosLike(op[input]) : g);
-}]>;
+    ```mlir
+    %wide = nd.core.broadcast %x stretched [0] sizes(%n) : tensor<1xf32> -> tensor<4x?xf32>
+    ```
+  }];
+  let arguments = (ins AnyRankedTensor:$input, DenseI64ArrayAttr:$stretched, Variadic<I64>:$sizes);
+}
 
-def Nd_CoreReshapeOp : Nd_CoreOp<"reshape", "Sees the same elements in another shape", "",
-    "op.send(0, reshape(g, op[0].shape));">;
+def Nd_CoreTransposeOp : Nd_CoreViewOp<"transpose", "$input `order` $order"> {
+  let summary = "Puts the input's axes in a new order";
+  let arguments = (ins AnyRankedTensor:$input, DenseI64ArrayAttr:$order, Variadic<I64>:$sizes);
+}
 
-def Nd_CoreBroadcastOp : Nd_CoreOp<"broadcast", "Adds leading axes, and stretches sizes of 1",
-    "The numbers are the input's axes that may be stretched.",
-    "op.send(0, unbroadcast(g, op[0].shape, literals(n)));">;
+def Nd_CoreSliceOp : Nd_CoreViewOp<"slice", "$input `[` $starts `]` `[` $steps `]`",
+                                   [AttrSizedOperandSegments]> {
+  let summary = "Takes a window, which has a start and a step on each axis";
+  let arguments = (ins AnyRankedTensor:$input, Variadic<I64>:$starts, Variadic<I64>:$steps,
+                       Variadic<I64>:$sizes);
+}
 
-def Nd_CoreTransposeOp : Nd_CoreOp<"transpose", "Reorders the axes",
-    "The numbers are the input's axes, in their new order.",
-    "op.send(0, transpose(g, invertPermutationVector(literals(n))));">;
-
-def Nd_CoreSliceOp : Nd_CoreOp<"slice", "Takes a strided window",
-    "The numbers are the first index on each axis, and then the steps.",
-    "op.set(0, update(op.soFar(0), g, Window::of(n), Combiner::Sum));">;
-
-def Nd_CoreIotaOp : Nd_CoreOp<"iota", "Gives each element's index on one axis", "">;
+def Nd_CoreIotaOp : Nd_CoreOp<"iota", "`axis` $axis", ""> {
+  let summary = "Gives each element's index on one axis";
+  let arguments = (ins I64Attr:$axis, Variadic<I64>:$sizes);
+}
 
 //===--- Moving data ---===//
 
-def Nd_CoreUpdateOp : Nd_CoreOp<"update", "Writes its first input into a window of its second", [{
-  The window is as for `nd.core.slice`. The kind `sum` adds to it; otherwise it must not have been
-  written before. Without a second input, what lies outside the window is undefined.
-}], [{
-  op.send(0, slice(g, Window::of(n), op[0].shape));
-  op.send(1, g);
-}]>;
+def Nd_CoreUpdateOp : Nd_CoreViewOp<"update",
+    "(`adds` $adds^)? $input (`into` $base^ `:` type($base))? `at` `[` $starts `]` `[` $steps `]`",
+    [AttrSizedOperandSegments]> {
+  let summary = "Writes its input into a window of a base";
+  let description = [{
+    Unless the op `adds`, the window must not have been written before. Without a base, what lies
+    outside the window is undefined.
+  }];
+  let arguments = (ins AnyRankedTensor:$input, Optional<AnyRankedTensor>:$base, Variadic<I64>:$starts,
+                       Variadic<I64>:$steps, UnitAttr:$adds, Variadic<I64>:$sizes);
+}
 
-def Nd_CoreGatherOp : Nd_CoreOp<"gather", "Picks slices by their indices",
-    "The numbers are the axis and the count of batch axes.", [{
-  op.set(0, scatter(op.soFar(0), op[1], g, literals(n)[0], literals(n)[1], Combiner::Sum));
-}]>;
-
-def Nd_CoreScatterOp : Nd_CoreOp<"scatter", "Combines slices into the places that indices name", [{
-  The reverse of `nd.core.gather`, with the inputs slices, indices and, unless it is zeros, the
-  tensor to start from. It works in row-major order, and checks the indices. Its derivative is for
-  the kinds `sum` and `last`.
-}], [{
-  op.send(0, gather(g, op[1], literals(n)[0], literals(n)[1]));
-  op.send(2, g);
-}]>;
-
-def Nd_CoreNonzeroOp : Nd_CoreOp<"nonzero", "Gives the positions in a vector that are true", "">;
+def Nd_CoreGatherOp : Nd_CoreOp<"gather", "$input `at` $indices `axis` $axis `batch_axes` $batch_axes",
+    "type($input) `,` type($indices) `->`", [AllElementTypesMatch<["input", "result"]>]> {
+  let summary = "Picks slices by their indices, as the reverse of `piton.scatter`";
+  let arguments = (ins AnyRankedTensor:$input, RankedTensorOf<[AnyInteger]>:$indices, I64Attr:$axis,
+                       I64Attr:$batch_axes, Variadic<I64>:$sizes);
+}
 
 //===--- Arithmetic ---===//
 
-def Nd_CoreReduceOp : Nd_CoreOp<"reduce", "Combines the elements along some axes",
-    "The kind is `sum`, `prod`, `max` or `min`. A product has no derivative of its own.", [{
-  Axes axes = literals(n);
-  Tensor spread = keepAxes(g, axes);
-  if (op.kind == "sum")
-    return op.send(0, broadcast(spread, op[0].shape));
-  Tensor wins = cast(op[0] == keepAxes(y, axes), widened(g).element);
-  op.send(0, cast(wins * (widened(spread) / keepAxes(sum(wins, axes), axes)), g.element));
-}]>;
+def Nd_CoreReduceOp : Nd_CoreViewOp<"reduce", "$kind $input `axes` $axes"> {
+  let summary = "Combines the elements along some axes";
+  let description = "A product has no derivative of its own.";
+  let arguments = (ins Vector_CombiningKindAttr:$kind, AnyRankedTensor:$input, DenseI64ArrayAttr:$axes,
+                       Variadic<I64>:$sizes);
+}
 
-def Nd_CoreCumsumOp : Nd_CoreOp<"cumsum", "Adds up the elements so far along an axis",
-    "The numbers are the axis, whether to leave each element out of its own sum, and whether to go backwards.",
-    "op.send(0, cumsum(g, literals(n)[0], n[1].is(1), n[2].is(0)));">;
-
-def Nd_CoreMatmulOp : Nd_CoreOp<"matmul", "Multiplies two batches of matrices", "", [{
-  op.send(0, matmul(g, swapLastAxes(op[1])));
-  op.send(1, matmul(swapLastAxes(op[0]), g));
-}]>;
-
-def Nd_CorePoolOp : Nd_CoreOp<"pool", "Gives each window's greatest element, and its index",
-    "The input is a stack of planes. The numbers are the window's size, its stride and the padding.", [{
-  Tensor planes = blankLike(op[0], {op[0].size(0), op[0].size(1) * op[0].size(2)});
-  op.send(0, reshape(scatter(planes, op.results[1], g, 1, 1, Combiner::Sum), op[0].shape));
-}]>;
-
-//===--- Stacks ---===//
-
-def Nd_CoreStackOp : Nd_CoreOp<"stack", "Gives an empty stack", "">;
-
-def Nd_CorePushOp : Nd_CoreOp<"push", "Gives a stack with one more entry", "", [{
-  auto [rest, top] = pop(g);
-  op.send(0, rest);
-  op.send(1, top);
-}]>;
-
-def Nd_CorePopOp : Nd_CoreOp<"pop", "Gives a stack without its last entry, and that entry", "",
-    "op.send(0, push(op.gradientOrZeros(0), op.gradientOrZeros(1)));">;
-
-//===--- The runtime ---===//
-
-def Nd_CoreComputeOp : Nd_CoreOp<"compute", "Has the runtime compute its results", [{
-  The kind names the function, which gets the addresses of the inputs and the results, and then the
-  numbers. The attribute `texts` goes with the call.
-}]>;
-
-def Nd_CoreCallOp : Nd_CoreOp<"call", "Calls the runtime as `nd.core.compute` does, for an effect",
-    "", "", []>;
-
-def Nd_CoreReadOp : Nd_CoreOp<"read", "Gives a variable's contents",
-    "The number is the variable's.", "", []>;
-
-def Nd_CoreAssignOp : Nd_CoreOp<"assign", "Sets a variable's contents",
-    "The numbers are the variable's, and whether it holds strings.", "", []>;
-
-def Nd_CoreLaunchOp : Nd_CoreOp<"launch", "Runs the function `kernel` on its inputs", [{
-  The numbers are the count of blocks, and then for each input 0 if it is only read, 1 if it may be
-  written, and 2 if it is a result.
-}], "", []>;
+def Nd_CoreMatmulOp : Nd_CoreOp<"matmul", "$lhs `,` $rhs", "type($lhs) `,` type($rhs) `->`",
+                                [AllElementTypesMatch<["lhs", "rhs", "result"]>]> {
+  let summary = "Multiplies two batches of matrices";
+  let arguments = (ins AnyRankedTensor:$lhs, AnyRankedTensor:$rhs, Variadic<I64>:$sizes);
+}
 
 #endif // PITON_ND_CORE_OPS_TD

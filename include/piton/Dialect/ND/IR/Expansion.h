@@ -24,6 +24,8 @@ SmallVector<Type> partTypes(TypeRange types);
 Tensors takeApart(ArrayRef<Item> items, TypeRange types);
 Items putTogether(ArrayRef<Tensor> parts, TypeRange types);
 Items blankItems(Graph &graph, TypeRange types);
+/// With `?` for each size that is not a literal.
+Type typeOfItem(const Item &item);
 /// Checks an item against a type, and takes on the type's static sizes.
 Item conform(const Item &item, Type type);
 
@@ -65,6 +67,10 @@ public:
   /// The axes to reduce, in rising order: by default all.
   Axes reducedAxes(int64_t rank, StringRef name = "axis");
 
+  /// Those that the op is written with; or `implied`, while they are inferred.
+  TypeRange resultTypes(TypeRange implied) const {
+    return infersResults ? implied : TypeRange(op->getResultTypes());
+  }
   /// The element type that a result is written with, which must be in these classes.
   Type resultElement(size_t position, StringRef classes);
   /// While verifying, the sizes that a result is written with stand in for unknown ones, so that
@@ -81,6 +87,7 @@ public:
   Graph &graph;
   Operation *op;
   Items operands;
+  bool infersResults = false;
 
 private:
   StringRef defaultOf(StringRef name) const;
@@ -89,7 +96,7 @@ private:
   Runner runner;
 };
 
-/// One core op, on the way back from a target to its sources.
+/// One op of decomposed code, on the way back from a target to its sources.
 class Backward {
 public:
   virtual ~Backward() = default;
@@ -108,8 +115,6 @@ public:
   }
 
   Tensors inputs, results, gradients;
-  Exprs numbers;
-  StringRef kind;
 };
 
 } // namespace piton::nd
@@ -118,6 +123,36 @@ public:
 
 namespace piton::nd {
 
-Exprs numbersOf(Emitter &e, CoreOp op);
+template <typename Op>
+struct ResultTypeInference : InferTypeOpInterface::ExternalModel<ResultTypeInference<Op>, Op> {
+  static LogicalResult inferReturnTypes(MLIRContext *context, std::optional<Location> location,
+                                        ValueRange operands, DictionaryAttr attributes,
+                                        OpaqueProperties, RegionRange regions,
+                                        SmallVectorImpl<Type> &inferred) {
+    return inferResultTypes(Op::getOperationName(), location.value_or(UnknownLoc::get(context)),
+                            operands, attributes, regions, inferred);
+  }
+  /// Written types may say more than the operands do, and the verifier has checked them.
+  static LogicalResult refineReturnTypes(MLIRContext *, std::optional<Location>, ValueRange,
+                                         DictionaryAttr, OpaqueProperties, RegionRange,
+                                         SmallVectorImpl<Type> &) {
+    return success();
+  }
+  static bool isCompatibleReturnTypes(TypeRange a, TypeRange b) {
+    return succeeded(verifyCompatibleShapes(a, b));
+  }
+};
+
+template <typename Op>
+void addOp(NdDialect &dialect) {
+  RegisteredOperationName::insert<Op>(dialect);
+  if constexpr (Op::template hasTrait<Operator::Trait>())
+    Op::template attachInterface<ResultTypeInference<Op>>(*dialect.getContext());
+}
+
+template <typename... Ops>
+void addOps(NdDialect &dialect) {
+  (addOp<Ops>(dialect), ...);
+}
 
 } // namespace piton::nd

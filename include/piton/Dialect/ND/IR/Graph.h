@@ -52,15 +52,23 @@ public:
   Tensor iota(const Shape &shape, int64_t axis, Type element = {});
   Tensor emptyStack(Type entry);
 
-  /// Builds an `nd.core` op with results like these blanks. It works out the sizes that are
-  /// unknown.
-  Tensors create(StringRef name, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
-                 ArrayRef<Tensor> results, StringRef kind = "",
-                 ArrayRef<NamedAttribute> extra = {});
-  /// Calls a runtime function, which has no effect unless `name` is "call".
-  Tensors callRuntime(StringRef function, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
-                      ArrayRef<Tensor> results, ArrayRef<std::string> texts = {},
-                      StringRef name = "compute");
+  /// Builds an op whose results are like these blanks. The arguments are those of its builder, but
+  /// for its sizes, with `Tensor`s and `Expr`s for values.
+  template <typename Op, typename... Arguments>
+  Tensors create(ArrayRef<Tensor> results, const Arguments &...arguments) {
+    return createResults(results, [&](TypeRange types, ValueRange sizes) -> Operation * {
+      if constexpr (Op::template hasTrait<SizedResults::Trait>())
+        return Op::create(*e, types, asArgument(arguments)..., sizes);
+      else
+        return Op::create(*e, types, asArgument(arguments)...);
+    });
+  }
+  /// Calls a runtime function that only computes its results.
+  Tensors compute(StringRef function, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
+                  ArrayRef<Tensor> results, ArrayRef<std::string> texts = {});
+  /// Calls one that has an effect.
+  Tensors invoke(StringRef function, ArrayRef<Tensor> inputs, ArrayRef<Expr> numbers,
+                 ArrayRef<Tensor> results, ArrayRef<std::string> texts = {});
 
   // Control flow. The types are those of the tensors that cross the regions' edges.
   using Step = function_ref<Tensors(ArrayRef<Tensor>)>;
@@ -83,6 +91,21 @@ public:
   bool isRecording = false;
 
 private:
+  Tensors createResults(ArrayRef<Tensor> results,
+                        function_ref<Operation *(TypeRange, ValueRange)> build);
+
+  template <typename Argument>
+  auto asArgument(const Argument &argument) {
+    if constexpr (std::is_base_of_v<Tensor, Argument>)
+      return argument.value;
+    else if constexpr (std::is_same_v<Argument, Tensors>)
+      return llvm::map_to_vector(argument, [](const Tensor &x) { return x.value; });
+    else if constexpr (std::is_same_v<Argument, Exprs>)
+      return e->values(argument);
+    else
+      return argument;
+  }
+
   /// The greatest of some sizes that are each that or 1.
   struct Stretch {
     SmallVector<Value> sizes;

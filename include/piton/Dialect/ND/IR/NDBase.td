@@ -11,7 +11,8 @@ def Nd_Dialect : Dialect {
   let summary = "Whole-tensor operators, with TensorFlow's names and meaning";
   let description = [{
     An op is written `nd.NAME operands (regions) {attributes} : (types) -> types`. Each entry below
-    starts with its operands and its attributes.
+    starts with its operands and its attributes. `-> types` may be left out wherever the operands'
+    types and the attributes decide it; a size that depends on an operand's value is then `?`.
 
     - `[x]` may be left out, and `xs...` is one or more.
     - `F` is `f16`, `bf16`, `f32` or `f64`. `I` is `i8`, `i16`, `i32`, `i64` or `ui8`. `C` is
@@ -25,7 +26,8 @@ def Nd_Dialect : Dialect {
       `sparse tensor` may be sparse or dense, and one marked `any` may be of any of these kinds.
     - Attributes are spelled `axis = -1` (`int`), `array<i64: 0, 2>` (`ints`), `true` (`bool`),
       `0.1 : f32` (`f32`), `"text"` (`str`, or one of the choices `a|b`), `@name` (`sym`) and
-      `[@a, @b]` (`syms`). A negative axis counts from the end.
+      `[@a, @b]` (`syms`). A negative axis counts from the end. An attribute with a dot in its name, such
+      as `my.note`, means nothing to Piton, and is kept.
 
     The `nd.core` ops are the compiler's own. They are trusted, and may change between releases.
   }];
@@ -60,11 +62,6 @@ def Nd_Sparse : Nd_Type<"Sparse", "sparse", "The stored entries of a tensor"> {
   let genVerifyDecl = 1;
 }
 
-def Nd_Stack : Nd_Type<"Stack", "stack", "The values that a loop saved for its gradient"> {
-  let parameters = (ins "::mlir::Type":$entryType);
-  let assemblyFormat = "`<` $entryType `>`";
-}
-
 class Nd_Interface<string name, string text> : OpInterface<name> {
   let cppNamespace = "::piton::nd";
   let description = text;
@@ -87,17 +84,7 @@ def Nd_Elementwise : Nd_Interface<"Elementwise", "Computes each element from its
 
 def Nd_Differentiable : Nd_Interface<"Differentiable", "Sends gradients to its operands."> {
   let methods = [
-    StaticInterfaceMethod<"", "void", "differentiate", (ins "::piton::nd::Backward &":$op)>,
-  ];
-}
-
-def Nd_Core : Nd_Interface<"CoreOp", "An op of the compiler's own, which checks nothing."> {
-  let methods = [
-    InterfaceMethod<"", "::mlir::Operation::operand_range", "getInputs">,
-    InterfaceMethod<"", "::mlir::Operation::operand_range", "getDynamicNumbers">,
-    InterfaceMethod<"", "::llvm::ArrayRef<int64_t>", "getStaticNumbers">,
-    InterfaceMethod<"", "::mlir::Operation::operand_range", "getSizes">,
-    InterfaceMethod<"", "::llvm::StringRef", "getKind">,
+    InterfaceMethod<"", "void", "differentiate", (ins "::piton::nd::Backward &":$op)>,
   ];
 }
 

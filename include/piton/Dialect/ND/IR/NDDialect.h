@@ -11,12 +11,6 @@
 
 namespace piton::nd {
 
-/// On a module: its `nd` ops are all core ops, or element-wise ops whose rules have been checked.
-inline constexpr StringLiteral kDecomposedAttr = "nd.decomposed";
-
-/// On a module: what of that core `linalg` can express has been lowered to it.
-inline constexpr StringLiteral kLoweredAttr = "nd.lowered";
-
 /// A tensor's sizes, with 0 counted as 1, multiply to at most this, so no offset overflows.
 inline constexpr int64_t kMaxElements = int64_t{1} << 56;
 inline constexpr int64_t kMaxRank = 32;
@@ -25,18 +19,26 @@ inline constexpr int64_t kMaxRank = 32;
 bool isElementType(Type type);
 /// Whether it is a ranked tensor of such elements, within the limits above.
 bool isTensorType(Type type);
-/// Whether it is a tensor type, or one of this dialect.
+/// Whether it is a tensor, a stack, or a type of this dialect.
 bool isNdType(Type type);
+
+/// Whether it has a dialect's prefix, and so is not the op's own or a misspelling of one.
+inline bool isAnnotation(NamedAttribute attribute) {
+  return attribute.getName().strref().contains('.');
+}
 
 // The syntax and the rules that all `Operator`s share.
 ParseResult parseOperator(OpAsmParser &parser, OperationState &state);
 void printOperator(Operation *op, OpAsmPrinter &printer);
 LogicalResult verifyOperator(Operation *op);
+/// Those of an op that has none yet. A failure has been reported at the op's location.
+FailureOr<SmallVector<Type>> inferResultTypes(Operation *op);
+LogicalResult inferResultTypes(StringRef name, Location location, ValueRange operands,
+                               DictionaryAttr attributes, RegionRange regions,
+                               SmallVectorImpl<Type> &inferred);
 
-/// The dynamic sizes of a tensor, if its maker has them as operands.
-ValueRange statedSizes(Value tensor);
-/// The sizes of a tensor in decomposed code, as its makers state them.
-Exprs sizesOf(Emitter &e, Value tensor);
+/// Whether an op, or one inside it, is of `nd` or has a tensor.
+bool usesTensors(Operation *op);
 
 // Each family of ops is compiled on its own, to keep the build quick.
 void addArrayOps(NdDialect &dialect);
@@ -45,10 +47,6 @@ void addElementwiseOps(NdDialect &dialect);
 void addMathOps(NdDialect &dialect);
 void addProgramOps(NdDialect &dialect);
 void addStructuredOps(NdDialect &dialect);
-
-template <typename... Ops>
-void addOps(NdDialect &dialect) {
-  (RegisteredOperationName::insert<Ops>(dialect), ...);
-}
+void addDerivatives(MLIRContext &context);
 
 } // namespace piton::nd

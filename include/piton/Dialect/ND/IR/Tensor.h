@@ -44,17 +44,12 @@ using Tensors = SmallVector<Tensor, 2>;
 /// Where a strided slice starts on each axis, and its steps.
 struct Window {
   explicit Window(size_t rank) : starts(rank, 0), steps(rank, 1) {}
-  /// From the numbers of a core op.
-  static Window of(ArrayRef<Expr> numbers);
 
   Exprs starts, steps;
 };
 
 enum class Combiner : uint8_t { Sum, Product, Max, Min, Last };
-StringRef nameOf(Combiner combiner);
-Combiner combinerNamed(StringRef name);
 
-Expr countOf(ArrayRef<Expr> shape);
 Axes literals(ArrayRef<Expr> numbers);
 Axes allAxes(int64_t rank);
 Shape joined(ArrayRef<Expr> a, ArrayRef<Expr> b, ArrayRef<Expr> c = {});
@@ -112,7 +107,7 @@ inline Tensor cos(const Tensor &x) { return apply("nd.cos", x); }
 inline Tensor sinh(const Tensor &x) { return apply("nd.sinh", x); }
 inline Tensor cosh(const Tensor &x) { return apply("nd.cosh", x); }
 
-//===--- Core ops, which check nothing; CoreOps.td describes them ---===//
+//===--- Primitives, which check nothing; CoreOps.td and TensorOps.td describe them ---===//
 
 Tensor blankLike(const Tensor &x, const Shape &shape);
 Tensor zerosLike(const Tensor &x);
@@ -136,6 +131,10 @@ Tensor matmul(const Tensor &a, const Tensor &b);
 Tensor push(const Tensor &stack, const Tensor &entry);
 std::pair<Tensor, Tensor> pop(const Tensor &stack);
 
+/// Gives `x`, whose gradient goes to the targets instead.
+Tensor route(const Tensor &x, ArrayRef<Tensor> targets);
+/// Zeros, for code that a failed rule keeps from running. A tape sees them depend on the inputs.
+Tensor standIn(const Tensor &like, ArrayRef<Tensor> inputs);
 /// Gives `x`, with the gradient of `surrogate()`, which is built only while a tape records.
 Tensor withGradientOf(const Tensor &x, function_ref<Tensor()> surrogate);
 Tensor stopGradient(const Tensor &x);

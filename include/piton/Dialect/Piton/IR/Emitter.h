@@ -8,6 +8,9 @@ namespace piton {
 
 using Exprs = SmallVector<Expr, 4>;
 
+/// The product of some sizes.
+Expr countOf(ArrayRef<Expr> shape);
+
 /// A byte of a buffer.
 struct Address {
   Value buffer;
@@ -86,6 +89,10 @@ public:
 
   // Memory. 16-bit floats move as integers, so that no bit changes on the way.
   Address alloc(const Expr &bytes);
+  /// A buffer whose address no op keeps.
+  Address temporary(const Expr &bytes);
+  /// The buffer that starts at an address.
+  Value pointer(const Address &at) { return AdvanceOp::create(*this, at.buffer, value(at.offset)); }
   Address scratch(int64_t bytes);
   Expr load(Type type, const Address &at, const Expr &mask = true, const Expr &index = {});
   void store(const Expr &stored, const Address &at, const Expr &mask = true,

@@ -34,4 +34,11 @@ def Piton_LaneAccess : OpInterface<"LaneAccess", [Piton_MemoryAccess]> {
   }];
 }
 
+def Piton_SizedResults : OpInterface<"SizedResults"> {
+  let cppNamespace = "::piton";
+  let description = "Has an operand for each `?` in the shapes of its results, in their order.";
+  let methods = [InterfaceMethod<"", "::mlir::Operation::operand_range", "getSizes">];
+  let verify = "return ::piton::verifyResultSizes($_op);";
+}
+
 #endif // PITON_INTERFACES_TD

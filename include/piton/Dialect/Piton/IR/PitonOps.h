@@ -9,8 +9,13 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/BuiltinOps.h"
+
+namespace piton {
+LogicalResult verifyResultSizes(Operation *op);
+} // namespace piton
 
 #include "piton/Dialect/Piton/IR/PitonDialect.h.inc"
 #include "piton/Dialect/Piton/IR/PitonInterfaces.h.inc"

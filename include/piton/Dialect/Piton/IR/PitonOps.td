@@ -1,40 +1,12 @@
 #ifndef PITON_OPS_TD
 #define PITON_OPS_TD
 
-include "mlir/IR/AttrTypeBase.td"
+
 include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
+include "piton/Dialect/Piton/IR/PitonBase.td"
 include "piton/Dialect/Piton/IR/PitonInterfaces.td"
-
-def Piton_Dialect : Dialect {
-  let name = "piton";
-  let cppNamespace = "::piton";
-  let summary = "Loops over lanes, raw buffers and guards: what the back end optimises";
-  let description = [{
-    Front ends lower to this dialect, and the back end fuses, tiles and vectorizes it. It is the
-    compiler's own: its ops are trusted, and may change between releases. Sizes, offsets and strides
-    are `i64` bytes.
-
-    The dialect also owns `piton.out`, which marks a memref argument as an output.
-  }];
-  let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
-    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"
-  ];
-  let useDefaultTypePrinterParser = 1;
-  let hasConstantMaterializer = 1;
-  let hasOperationAttrVerify = 1;
-  let hasRegionArgAttrVerify = 1;
-  let hasRegionResultAttrVerify = 1;
-}
-
-def Piton_Buffer : TypeDef<Piton_Dialect, "Buffer"> {
-  let mnemonic = "buffer";
-  let summary = "the start of some bytes";
-}
-
-class Piton_Op<string mnemonic, list<Trait> traits = []> : Op<Piton_Dialect, mnemonic, traits>;
 
 //===--- The runtime ---===//
 
@@ -55,13 +27,14 @@ def Piton_CallOp : Piton_Op<"call"> {
   let description = [{
     The function gets the block's state, this op's location with its texts, and the arguments. A
     `bookkeeping` call touches no tensor data, so loops may move across it. With `function`, that
-    function's address is the first argument.
+    function's address is the first argument. `Runtime/Functions.def` has each callee's types.
   }];
   let arguments = (ins StrAttr:$callee, Variadic<AnyTypeOf<[I64, Piton_Buffer]>>:$args,
                        StrArrayAttr:$texts, UnitAttr:$bookkeeping,
                        OptionalAttr<FlatSymbolRefAttr>:$function);
   let results = (outs Optional<AnyTypeOf<[I64, Piton_Buffer]>>:$result);
   let assemblyFormat = "$callee $texts `(` $args `)` attr-dict `:` functional-type($args, results)";
+  let hasVerifier = 1;
 }
 
 def Piton_ParallelOp : Piton_Op<"parallel", [SingleBlockImplicitTerminator<"YieldOp">]> {
@@ -226,6 +199,8 @@ def Piton_LanesOp : Piton_Op<"lanes", [RecursiveMemoryEffects, NoRegionArguments
   let extraClassDeclaration = [{
     /// Whether a mask, a stride or `each_repeat` depends on where repeats start.
     bool usesRepeats();
+    /// Whether it uses repeats, and has not been split into them.
+    bool spansRepeats() { return usesRepeats() && !(getOneRepeat() && getEachRepeat().empty()); }
     ::mlir::vector::CombiningKind getCombiner(unsigned result);
   }];
   let hasRegionVerifier = 1;

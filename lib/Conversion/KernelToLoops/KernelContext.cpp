@@ -1,0 +1,59 @@
+// What the code for one kernel is built from: its schedule, and the values of its arguments.
+
+#include "KernelContext.h"
+
+namespace piton::kernel {
+
+KernelContext::KernelContext(Emitter &e, const Target &target, Symbols &symbols,
+                             FusedKernelOp kernel, ValueRange operands)
+    : e(e), target(target), schedule(kernel.getScheduleAttr()), symbols(symbols), kernel(kernel) {
+  values.map(kernel.getArguments(), operands);
+  for (Operation &op : kernel.front().without_terminator())
+    if (!hasTensors(&op))
+      e.clone(op, values);
+}
+
+Expr KernelContext::evaluate(const Polynomial &number) {
+  Expr sum = 0;
+  for (const Polynomial::Term &term : number.terms()) {
+    Expr product = 1;
+    for (unsigned symbol : term.symbols)
+      product = product * scalar(symbols.meaningOf(symbol).value);
+    sum = sum + product * term.factor;
+  }
+  return sum;
+}
+
+Exprs KernelContext::sizesOf(Value tensor) {
+  return llvm::map_to_vector<4>(symbols.shapeOf(tensor),
+                                [&](const Polynomial &size) { return evaluate(size); });
+}
+
+Address KernelContext::addressOf(Value tensor) {
+  for (auto [yielded, destination] : llvm::zip_equal(kernel.getYielded(), kernel.getDestinations()))
+    if (yielded == tensor)
+      return {values.lookup(destination)};
+  return {values.lookupOrNull(originOf(tensor))};
+}
+
+void KernelContext::parallel(const Expr &count, const Expr &work,
+                             function_ref<void(Expr, Expr)> body) {
+  if (isPlain())
+    body(0, count);
+  else
+    e.parallel(count, work, body);
+}
+
+void KernelContext::forEachItem(const Expr &count, const Expr &work,
+                                function_ref<void(Expr)> body) {
+  parallel(count, work, [&](const Expr &begin, const Expr &end) { e.loop(begin, end, 1, body); });
+}
+
+Expr combine(vector::CombiningKind kind, const Expr &a, const Expr &b) {
+  using enum vector::CombiningKind;
+  if (kind != MAXIMUMF && kind != MINIMUMF)
+    return a.emitter().combine(kind, a, b);
+  return select(isNan(b), b, select(kind == MAXIMUMF ? b > a : b < a, b, a));
+}
+
+} // namespace piton::kernel

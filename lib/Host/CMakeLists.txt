@@ -1,0 +1,8 @@
+piton_library(PitonHost LINKS PitonNDDialect PitonRuntime SOURCES
+  Array.cpp
+  ArrayText.cpp
+  InputFiles.cpp
+  Literal.cpp
+  Npy.cpp
+  OutputFiles.cpp
+  Structs.cpp)

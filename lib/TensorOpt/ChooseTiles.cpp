@@ -1,0 +1,233 @@
+// Gives each kernel a schedule: a strategy from how it walks memory, and tile sizes from the
+// target.
+//
+//   piton.kernel @kernel(...) {...}
+//     =>  piton.kernel @kernel(...) attributes {schedule = #piton.schedule<rows, tile = [4, 1024]>}
+//     {...}
+//
+// Schedule.td says what each strategy's sizes mean. The tile of a product that is held in registers
+// comes from Codegen/MatrixProduct.cpp, since `lt.matmul` has the same one.
+
+#include "piton/Codegen/MatrixProduct.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/TensorOpt/Passes.h"
+#include "piton/TensorOpt/Tiling.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace piton {
+#define GEN_PASS_DEF_CHOOSETILESPASS
+#include "piton/TensorOpt/Passes.h.inc"
+} // namespace piton
+
+namespace piton::kernel {
+
+/// With so many rows, every thread has some.
+static constexpr int64_t kEnoughRows = 8;
+
+/// A length near `about` for the pieces of a loop, which divides the loop if it can.
+static int64_t pieceOf(const Expr &size, int64_t about) {
+  constexpr int64_t kWholeRegisters = 64;
+  int64_t length = size.constant().value_or(0);
+  if (length > 0 && length <= 2 * about)
+    return length;
+  for (int64_t piece = about; length > 0 && piece <= 2 * about; piece += kWholeRegisters)
+    if (length % piece == 0)
+      return piece;
+  return about;
+}
+
+/// So many rows, but at least one, and no more than there are.
+static int64_t rowsOf(const Expr &size, int64_t wanted) {
+  return std::max<int64_t>(std::min(wanted, size.constant().value_or(wanted)), 1);
+}
+
+/// An input and an output of so many f32 fill the first cache.
+static int64_t tileElementsOf(const Target &target) {
+  return static_cast<int64_t>(llvm::bit_floor<uint64_t>(target.l1Bytes / 8));
+}
+
+namespace {
+
+struct Choice {
+  Strategy strategy;
+  SmallVector<int64_t, 2> tile, registers;
+  StringRef reason;
+};
+
+class Chooser {
+public:
+  Chooser(const LoopNest &nest, const Target &target)
+      : nest(nest), target(target), tileElements(tileElementsOf(target)) {}
+
+  Choice choose() {
+    if (nest.product)
+      return matmul();
+    if (!nest.rows.empty())
+      return forReductions();
+    constexpr int64_t kFewestLanes = 16;
+    if (suits(Strategy::Interleave, nest) && !(outerSize(-2) < kFewestLanes).isTrue())
+      return interleave();
+    return suits(Strategy::Transpose, nest) ? transpose() : elementwise();
+  }
+
+private:
+  /// Of an outer loop, counted from the innermost, which is -1. One that is missing has the size 1.
+  Expr outerSize(int64_t position) const {
+    return -position <= std::ssize(nest.outerLoops)
+               ? fixedSizeOf(nest, nest.outerLoops.end()[position])
+               : 1;
+  }
+
+  //===--- Without reductions ---===//
+
+  Choice elementwise() const {
+    int64_t lanes = pieceOf(outerSize(-1), tileElements);
+    return {Strategy::Elementwise,
+            {rowsOf(outerSize(-2), tileElements / lanes), lanes},
+            {},
+            "it has no reduction, and a tile fills the first cache"};
+  }
+
+  Choice interleave() const {
+    int64_t lanes = pieceOf(outerSize(-2), tileElements / 8);
+    return {Strategy::Interleave,
+            {rowsOf(outerSize(-3), tileElements / interleavedWaysOf(nest) / lanes), lanes},
+            {},
+            "its last axis is too short to fill a register"};
+  }
+
+  Choice transpose() const {
+    TransposedLoads transposed = transposedLoadsOf(nest);
+    int64_t side = int64_t{1} << llvm::Log2_64(tileElements) / 2;
+    int64_t square = INT64_MAX;
+    for (Node *load : transposed.loads)
+      square =
+          std::min(square, squareOfRegisters(target, load->type,
+                                             fixedSizeOf(nest, transposed.along), outerSize(-1)));
+    return {Strategy::Transpose,
+            {side, side},
+            {square},
+            "a load crosses its innermost loop, and a square tile fills the first cache"};
+  }
+
+  //===--- Reductions ---===//
+
+  Choice forReductions() const {
+    SmallVector<Sweep, 2> sweeps = sweepsOf(nest);
+    if (suits(Strategy::Columns, nest) && gathersLessAcross(nest.rows[sweeps[0].row]))
+      return columns();
+    if (suits(Strategy::SplitRows, nest) &&
+        (fixedCountOf(nest, nest.outerLoops) < kEnoughRows).isTrue() &&
+        !(fixedCountOf(nest, nest.rows[sweeps[0].row]) <= 8 * kRowSumLength).isTrue())
+      return splitRows(nest.rows[sweeps[0].row]);
+    return rows(sweeps);
+  }
+
+  bool gathersLessAcross(const LoopList &row) const {
+    auto gathers = [&](Loop lanes) {
+      return llvm::count_if(nest.order, [&](Node *node) {
+        return node->kind == Node::Load && node->uses[lanes] && !nest.isDense(node, lanes);
+      });
+    };
+    int64_t across = gathers(nest.outerLoops.back()), along = gathers(row.back());
+    return across < along ||
+           (across == along && nest.reducesColumns && !(outerSize(-1) < 8).isTrue());
+  }
+
+  Choice rows(ArrayRef<Sweep> sweeps) const {
+
+    int64_t sumLength = 1, longest = kShortestRow;
+    for (const Sweep &sweep : sweeps) {
+      const LoopList &row = nest.rows[sweep.row];
+      sumLength = std::max(sumLength, pieceOf(fixedSizeOf(nest, row.back()), kRowSumLength));
+      longest = std::max(longest, fixedCountOf(nest, row).constant().value_or(kRowSumLength));
+    }
+    return {Strategy::Rows,
+            {rowsOf(outerSize(-1), tileElements / longest), sumLength},
+            {},
+            sweeps.size() > 1 ? "each row stays in cache from one sweep to the next"
+                              : "it reduces along memory"};
+  }
+
+  Choice splitRows(const LoopList &row) const {
+    int64_t sumLength =
+        row.size() == 1 ? kRowSumLength : pieceOf(fixedSizeOf(nest, row.back()), kRowSumLength);
+    return {Strategy::SplitRows,
+            {4 * kRowSumLength, sumLength},
+            {},
+            "its rows are long, and too few for the threads"};
+  }
+
+  Choice columns() const {
+    constexpr int64_t kMostCostToUnroll = 12, kFewLanes = 16;
+    // With few lanes, each row would wait for the store of the one before.
+    int64_t together = (outerSize(-1) <= kFewLanes).isTrue() ? 16 : 4;
+    return {Strategy::Columns,
+            {kColumnSumLength, pieceOf(outerSize(-1), tileElements / 4)},
+            {nest.cost <= kMostCostToUnroll ? together : 1},
+            "it reduces across memory"};
+  }
+
+  //===--- Products ---===//
+
+  Choice matmul() const {
+    constexpr int64_t kMostRows = 512;
+    ArrayRef<Loop> loops = nest.productLoops;
+    Expr rows = fixedSizeOf(nest, loops.end()[-3]), columns = fixedSizeOf(nest, loops.end()[-2]);
+    ProductTiles tiles = ProductTiles::choose(target, nest.product->type, rows, columns);
+    Expr panels = fixedCountOf(nest, loops.drop_back(3)) * ceilDiv(columns, tiles.columns);
+    Expr taskRows = roundUp(rowsPerTask(rows, panels, kMostRows), tiles.rows);
+    return {Strategy::Matmul,
+            {taskRows.constant().value_or(kMostRows), tiles.depth},
+            {tiles.rows, tiles.columns},
+            "the sums fill the registers, and a panel fits in the second cache"};
+  }
+
+  const LoopNest &nest;
+  const Target &target;
+  int64_t tileElements;
+};
+
+struct ChooseTiles : piton::impl::ChooseTilesPassBase<ChooseTiles> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    auto kernels =
+        llvm::filter_to_vector(getOperation().getOps<FusedKernelOp>(),
+                               [](FusedKernelOp kernel) { return !kernel.getSchedule(); });
+    if (kernels.empty())
+      return;
+    Target target = Target::of(getOperation());
+    for (FusedKernelOp kernel : kernels) {
+      FailureOr<Choice> choice = choose(kernel, target);
+      if (failed(choice))
+        return signalPassFailure();
+      kernel.setScheduleAttr(
+          ScheduleAttr::get(&getContext(), choice->strategy, choice->tile, choice->registers));
+      if (remarks)
+        emitRemark(sourceLine(kernel.getLoc()))
+            << "@" << kernel.getSymName() << " gets " << kernel.getScheduleAttr() << ": "
+            << choice->reason;
+    }
+  }
+
+  FailureOr<Choice> choose(FusedKernelOp kernel, const Target &target) {
+    Operation *root = rootOf(kernel);
+    if (plain)
+      return Choice{Strategy::Plain, {}, {}, "that was asked for"};
+    if (isa_and_present<RunningSumOp>(root))
+      return Choice{Strategy::Scan, {tileElementsOf(target) / 4}, {}, "it is a scan"};
+    if (root && worksInOrder(root))
+      return Choice{Strategy::InOrder, {}, {}, "its op takes its elements in an order of its own"};
+    Symbols symbols;
+    std::unique_ptr<LoopNest> nest = readLoopNest(kernel, symbols);
+    if (!nest)
+      return failure();
+    simplifyLoops(*nest);
+    return Chooser(*nest, target).choose();
+  }
+};
+
+} // namespace
+} // namespace piton::kernel

@@ -1,0 +1,208 @@
+// Decides what kind of op a `linalg` op is, and refuses one whose form it does not know.
+
+#include "LinalgReader.h"
+#include "piton/Codegen/Costs.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
+
+#include "mlir/Analysis/SliceAnalysis.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+
+namespace piton::kernel {
+
+using vector::CombiningKind;
+
+std::optional<Combiner> Combiner::of(linalg::LinalgOp reduction) {
+  SmallVector<Operation *> ops;
+  Value term = matchReduction(reduction.getRegionOutputArgs(), 0, ops);
+  if (!term || ops.size() != 1)
+    return std::nullopt;
+  std::optional<CombiningKind> kind = linalg::getCombinerOpKind(ops[0]);
+  std::optional<TypedAttr> identity = arith::getNeutralElement(ops[0]);
+  // The identity of these two is NaN, which loops over lanes do not start from.
+  if (!kind || !identity || kind == CombiningKind::MAXNUMF || kind == CombiningKind::MINNUMF)
+    return std::nullopt;
+  return Combiner{ops[0], *kind, *identity, term};
+}
+
+bool Combiner::isIdentity(Value start) const {
+  auto fill = start.getDefiningOp<linalg::FillOp>();
+  Attribute value;
+  return fill && matchPattern(fill.getInputs()[0], m_Constant(&value)) && value == identity;
+}
+
+FailureOr<LinalgReader> LinalgReader::of(linalg::LinalgOp op, Symbols &symbols) {
+  if (!isa<linalg::GenericOp, linalg::FillOp>(op))
+    return op.emitOpError("needs --piton-prepare-linalg first, to become a linalg.generic");
+  LinalgReader reader(op, symbols);
+  for (auto step : {&LinalgReader::readLoops, &LinalgReader::readBody, &LinalgReader::readResult})
+    if (StringRef unknown = (reader.*step)(); !unknown.empty())
+      return op.emitOpError(unknown) << ", so Piton cannot make a kernel of it";
+  reader.classify();
+  return reader;
+}
+
+//===--- What it does ---===//
+
+static bool isLinearIndex(AffineExpr index) {
+  if (auto binary = dyn_cast<AffineBinaryOpExpr>(index))
+    return (index.getKind() == AffineExprKind::Add ||
+            (index.getKind() == AffineExprKind::Mul && isa<AffineConstantExpr>(binary.getRHS()))) &&
+           isLinearIndex(binary.getLHS()) && isLinearIndex(binary.getRHS());
+  return !isa<AffineSymbolExpr>(index);
+}
+
+static bool isElement(Type type) {
+  return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type) ||
+         (type.isSignlessInteger() &&
+          llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type.getIntOrFloatBitWidth()));
+}
+
+StringRef LinalgReader::readLoops() {
+  auto structured = llvm::cast<linalg::LinalgOp>(op);
+  if (!structured.hasPureTensorSemantics() || op->getNumResults() != 1)
+    return "does not give exactly one tensor";
+  maps = structured.getIndexingMapsArray();
+  loopSizes.resize(structured.getNumLoops());
+  for (auto [operand, map] : llvm::zip_equal(op->getOperands(), maps)) {
+    if (!isa<TensorType>(operand.getType()))
+      continue;
+    if (!isElement(getElementTypeOrSelf(operand)))
+      return "has a tensor of an unknown element type";
+    if (!llvm::all_of(map.getResults(), isLinearIndex))
+      return "has an index that is not linear in its loops";
+    takesFlatIndex &= map.isIdentity();
+    for (auto [size, index] : llvm::zip_equal(symbols->shapeOf(operand), map.getResults()))
+      if (auto loop = dyn_cast<AffineDimExpr>(index))
+        loopSizes[loop.getPosition()] = size;
+  }
+  takesFlatIndex &= !structured.hasIndexSemantics();
+
+  for (auto [iterator, size] : llvm::zip_equal(structured.getIteratorTypesArray(), loopSizes)) {
+    bool reduces = iterator == utils::IteratorType::reduction;
+    if (!maps.back().isProjectedPermutation() ||
+        maps.back().isFunctionOfDim(isReduced.size()) == reduces)
+      return "does not have one axis of its result for each parallel loop";
+    isReduced.push_back(reduces);
+    if (reduces)
+      reducedSizes.push_back(size);
+    reducesLastAxis = size == 1 ? reducesLastAxis : reduces;
+  }
+  return "";
+}
+
+bool LinalgReader::isLinear(Value value) const {
+  return value.getParentBlock() == body ? linearValues.contains(value) : isWord(value);
+}
+
+bool LinalgReader::isGather(tensor::ExtractOp extract) const {
+  return !llvm::all_of(extract.getIndices(), [&](Value index) { return isLinear(index); });
+}
+
+void LinalgReader::noteIfLinear(Operation &scalar) {
+  if (!isa<linalg::IndexOp, arith::ConstantOp, arith::IndexCastOp, arith::AddIOp, arith::SubIOp,
+           arith::MulIOp>(scalar) ||
+      !isWord(scalar.getResult(0)) ||
+      !llvm::all_of(scalar.getOperands(), [&](Value operand) { return isLinear(operand); }))
+    return;
+  int64_t varying = llvm::count_if(scalar.getOperands(),
+                                   [&](Value operand) { return linearValues.lookup(operand); });
+  if (varying < 2 || !isa<arith::MulIOp>(scalar))
+    linearValues[scalar.getResult(0)] = varying > 0 || isa<linalg::IndexOp>(scalar);
+}
+
+static bool isKnownScalarOp(Operation &op) {
+  if (op.getNumResults() != 1 || !(isElement(op.getResult(0).getType()) || isWord(op.getResult(0))))
+    return false;
+  if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(op))
+    return isa<arith::IndexCastOp>(op) && isWord(op.getOperand(0)) && isWord(op.getResult(0));
+  return isa<linalg::IndexOp, tensor::ExtractOp>(op) ||
+         isa<arith::ArithDialect, math::MathDialect>(op.getDialect());
+}
+
+StringRef LinalgReader::readBody() {
+  body = &op->getRegion(0).front();
+  for (Operation &scalar : body->without_terminator()) {
+    if (!isKnownScalarOp(scalar))
+      return "has more than scalar arithmetic in its body";
+    noteIfLinear(scalar);
+    auto extract = dyn_cast<tensor::ExtractOp>(scalar);
+    if (extract && !isElement(extract.getType()))
+      return "has a tensor of an unknown element type";
+    bool isFree = extract ? !isGather(extract)
+                          : isa<arith::ConstantOp>(scalar) || isLinear(scalar.getResult(0));
+    cost += isFree ? 0 : std::max<int64_t>(costOf(&scalar), 1);
+  }
+  return "";
+}
+
+StringRef LinalgReader::readResult() {
+  if (reducedSizes.empty()) {
+    term = body->getTerminator()->getOperand(0);
+    return body->getArguments().back().use_empty()
+               ? ""
+               : "reads its outs, which --piton-prepare-linalg would make an input";
+  }
+  std::optional<Combiner> found = Combiner::of(llvm::cast<linalg::LinalgOp>(op));
+  if (!found)
+    return "reduces with an unknown combiner";
+  term = found->term;
+  combiner = found->kind;
+  return found->isIdentity(op->getOperands().back())
+             ? ""
+             : "does not start from its identity, as it would after --piton-prepare-linalg";
+}
+
+//===--- How it is best computed ---===//
+
+/// Whether it multiplies matrices, whose rows and columns are the last two axes of its result.
+bool LinalgReader::findFactors() {
+  auto structured = llvm::cast<linalg::LinalgOp>(op);
+  unsigned rank = maps.back().getNumResults();
+  bool isPlainSum = combiner == CombiningKind::ADD && body->getOperations().size() == 3 &&
+                    !term.getType().isInteger(1);
+  if (!isPlainSum || rank < 2 || reducedSizes.size() != 1 ||
+      !linalg::isaContractionOpInterface(structured))
+    return false;
+  FailureOr<linalg::ContractionDimensions> loops = linalg::inferContractionDims(structured);
+  if (failed(loops) || loops->k.size() != 1)
+    return false;
+  unsigned rows = maps.back().getDimPosition(rank - 2),
+           columns = maps.back().getDimPosition(rank - 1);
+  leftFactor = llvm::is_contained(loops->m, rows) ? 0 : 1;
+  return llvm::is_contained(leftFactor == 0 ? loops->m : loops->n, rows) &&
+         llvm::is_contained(leftFactor == 0 ? loops->n : loops->m, columns);
+}
+
+void LinalgReader::classify() {
+  if (reducedSizes.empty()) {
+    kind = cost == 0 ? View : Map;
+    auto argument = dyn_cast<BlockArgument>(term);
+    bool isInput = argument && argument.getOwner() == body &&
+                   isa<TensorType>(op->getOperand(argument.getArgNumber()).getType());
+    copiesElements = kind == View && term.getParentBlock() == body &&
+                     (isInput || term.getDefiningOp<tensor::ExtractOp>());
+    return;
+  }
+
+  // A short reduction is written out, so that vectors run across its results. Along the last axis,
+  // that needs loads with a stride.
+  std::optional<int64_t> count = productOf(reducedSizes).constant();
+  bool hasShortStride = isReduced.back() && reducedSizes.back().constant() <= 4 &&
+                        reducedSizes.size() > 1 && !isReduced.end()[-2];
+  int64_t mostUnrolled = reducesLastAxis ? 4 : 9;
+  if (count && *count <= (hasShortStride ? 16 : mostUnrolled)) {
+    cost *= std::max<int64_t>(*count, 1);
+    return;
+  }
+
+  kind = Reduction;
+  if (!findFactors())
+    return;
+  // A product with a vector is bound by memory, and gains nothing from tiles.
+  Polynomials shape = symbols->shapeOf(result());
+  bool isThin = shape.end()[-2] == 1 || shape.back() == 1 || productOf(shape) == 0;
+  kind = isThin ? Reduction : Product;
+  reducesLastAxis = false;
+}
+
+} // namespace piton::kernel

@@ -1,0 +1,231 @@
+// Brings `linalg` and `tensor` ops into the few forms that kernels are made of.
+//
+//   %y = linalg.matmul ins(%a, %b) outs(%c)   =>   %zeros = linalg.fill ins(%zero) outs(%empty)
+//                                                  %ab = linalg.generic ins(%a, %b) outs(%zeros)
+//                                                  %y = linalg.generic add ins(%c, %ab)
+//                                                  outs(%empty)
+
+#include "LinalgReader.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/TensorOpt/Passes.h"
+
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace piton {
+#define GEN_PASS_DEF_PREPARELINALGPASS
+#include "piton/TensorOpt/Passes.h.inc"
+} // namespace piton
+
+namespace piton::kernel {
+
+template <typename Op>
+static SmallVector<Op> opsIn(func::FuncOp function) {
+  SmallVector<Op> ops;
+  function.walk([&](Op op) { ops.push_back(op); });
+  return ops;
+}
+
+static void replace(Operation *op, Value replacement) {
+  op->getResult(0).replaceAllUsesWith(replacement);
+  op->erase();
+}
+
+static Value emptyLike(Emitter &e, Value tensor) {
+  return createEmpty(e, tensor.getType(), sizesOf(e, tensor));
+}
+
+//===--- Shapes ---===//
+
+static void replaceByReshape(Emitter &e, Operation *op, ArrayRef<Expr> sizes) {
+  Type type = op->getResult(0).getType();
+  replace(op, TensorReshapeOp::create(e, type, op->getOperand(0), dynamicSizes(e, type, sizes)));
+}
+
+static void prepareReshape(Operation *op) {
+  Emitter e(op);
+  if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op)) {
+    replaceByReshape(
+        e, op, llvm::map_to_vector(expand.getMixedOutputShape(), [&](OpFoldResult size) {
+          return isa<Value>(size) ? e(llvm::cast<Value>(size)) : Expr(*getConstantIntValue(size));
+        }));
+  } else if (auto collapse = dyn_cast<tensor::CollapseShapeOp>(op)) {
+    Exprs sizes = sizesOf(e, collapse.getSrc());
+    replaceByReshape(
+        e, op, llvm::map_to_vector(collapse.getReassociationIndices(), [&](ArrayRef<int64_t> axes) {
+          return countOf(ArrayRef(sizes).slice(axes.front(), axes.size()));
+        }));
+  } else if (isa<RankedTensorType>(op->getOperand(0).getType()) &&
+             isa<RankedTensorType>(op->getResult(0).getType())) {
+    replaceByReshape(e, op, sizesOf(e, op->getOperand(0)));
+  }
+}
+
+/// Asking a tensor for its size must not keep it from being fused away.
+static void resolveSize(tensor::DimOp dim) {
+  std::optional<int64_t> axis = dim.getConstantIndex();
+  auto type = dyn_cast<RankedTensorType>(dim.getSource().getType());
+  if (!axis || !type || *axis < 0 || *axis >= type.getRank())
+    return;
+  if (!type.isDynamicDim(*axis) || destinationOf(dim.getSource()) ||
+      !statedSizesOf(dim.getSource()).empty()) {
+    Emitter e(dim);
+    replace(dim, e.index(sizesOf(e, dim.getSource())[*axis]));
+  }
+}
+
+//===--- Bodies ---===//
+
+/// The one value that a tensor's elements have, if it is known ahead of an op that reads it.
+static Value scalarFor(Emitter &e, Value tensor) {
+  Value origin = originOf(tensor);
+  auto type = dyn_cast<RankedTensorType>(origin.getType());
+  if (SplatElementsAttr splat; matchPattern(origin, m_Constant(&splat)))
+    return arith::ConstantOp::materialize(e, splat.getSplatValue<Attribute>(),
+                                          type.getElementType(), e.getLoc());
+  // What a `linalg` op gives may yet be computed in the same kernel.
+  if (!type || !type.hasStaticShape() || type.getNumElements() != 1 ||
+      origin.getDefiningOp<linalg::LinalgOp>())
+    return {};
+  return e.createOrFold<tensor::ExtractOp>(origin, SmallVector<Value>(type.getRank(), e.index(0)));
+}
+
+static void hoistScalars(linalg::GenericOp op) {
+  Emitter e(op);
+  for (OpOperand *input : op.getDpsInputOperands())
+    if (Value scalar = scalarFor(e, input->get()))
+      op.getMatchingBlockArgument(input).replaceAllUsesWith(scalar);
+  for (auto extract : llvm::make_early_inc_range(op.getBody()->getOps<tensor::ExtractOp>()))
+    if (extract.getTensor().getParentBlock() != op.getBody())
+      if (Value scalar = scalarFor(e, extract.getTensor()))
+        replace(extract, scalar);
+}
+
+/// Kernels take an `index` for an `i64`, so a change of width is said apart from that.
+static void separateWidthFromCast(Operation *cast) {
+  Value from = cast->getOperand(0), to = cast->getResult(0);
+  if (isa<arith::IndexCastOp>(cast) && isWord(from) && isWord(to))
+    return;
+  Emitter e(cast);
+  Type word = e.getI64Type();
+  if (from.getType().isIndex()) {
+    Value wide = arith::IndexCastOp::create(e, word, from);
+    return replace(cast, isWord(to) ? wide : arith::TruncIOp::create(e, to.getType(), wide));
+  }
+  if (!isWord(from))
+    from = isa<arith::IndexCastOp>(cast) ? Value(arith::ExtSIOp::create(e, word, from))
+                                         : arith::ExtUIOp::create(e, word, from);
+  replace(cast, arith::IndexCastOp::create(e, to.getType(), from));
+}
+
+/// An input stays if it alone gives the size of a loop.
+static void dropUnusedParts(linalg::GenericOp op) {
+  for (Operation &scalar : llvm::make_early_inc_range(llvm::reverse(*op.getBody())))
+    if (isOpTriviallyDead(&scalar))
+      scalar.erase();
+  for (unsigned input : llvm::reverse(llvm::seq<unsigned>(op.getNumDpsInputs()))) {
+    SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+    maps.erase(maps.begin() + input);
+    if (!op.getBody()->getArgument(input).use_empty() ||
+        !inversePermutation(concatAffineMaps(maps, op.getContext())))
+      continue;
+    op.getInputsMutable().erase(input);
+    op.getBody()->eraseArgument(input);
+    op.setIndexingMapsAttr(Builder(op).getAffineMapArrayAttr(maps));
+  }
+}
+
+//===--- Outs ---===//
+
+static void readOutsAsInput(linalg::GenericOp op) {
+  Emitter e(op);
+  Value init = op.getOutputs()[0], old = op.getBody()->getArguments().back();
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  maps.push_back(AffineMap(maps.back()));
+  old.replaceAllUsesWith(
+      op.getBody()->insertArgument(op.getNumDpsInputs(), old.getType(), old.getLoc()));
+  op.getInputsMutable().append(init);
+  op.getOutputsMutable().assign(emptyLike(e, init));
+  op.setIndexingMapsAttr(e.getAffineMapArrayAttr(maps));
+}
+
+static void startFromIdentity(linalg::GenericOp op, const Combiner &combiner) {
+  Emitter e(op);
+  Value start = op.getOutputs()[0], empty = emptyLike(e, start), reduced = op.getResult(0);
+  op.getOutputsMutable().assign(
+      linalg::FillOp::create(e, Value(arith::ConstantOp::create(e, combiner.identity)), empty)
+          .getResult(0));
+  e.setInsertionPointAfter(op);
+  int64_t rank = rankOf(start);
+  auto joined = linalg::GenericOp::create(
+      e, start.getType(), ValueRange{start, reduced}, empty,
+      SmallVector<AffineMap>(3, e.getMultiDimIdentityMap(rank)),
+      SmallVector<utils::IteratorType>(rank, utils::IteratorType::parallel),
+      [&](OpBuilder &, Location, ValueRange elements) {
+        Operation *join = e.clone(*combiner.op);
+        join->setOperands(elements.take_front(2));
+        linalg::YieldOp::create(e, join->getResult(0));
+      });
+  reduced.replaceAllUsesExcept(joined.getResult(0), joined);
+  hoistScalars(joined);
+  dropUnusedParts(joined);
+}
+
+namespace {
+
+struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      for (Operation *op : opsIn<Operation *>(function))
+        prepare(op);
+      llvm::for_each(opsIn<tensor::DimOp>(function), resolveSize);
+    }
+  }
+
+  void prepare(Operation *op) {
+    if (isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::CastOp>(op))
+      return prepareReshape(op);
+    auto structured = dyn_cast<linalg::LinalgOp>(op);
+    if (!structured || isa<linalg::FillOp>(op) || !structured.hasPureTensorSemantics())
+      return;
+    op->setLoc(namedLocation(op));
+    IRRewriter rewriter(op);
+    auto generic = dyn_cast<linalg::GenericOp>(op);
+    if (!generic)
+      generic = linalg::generalizeNamedOp(rewriter, structured).value_or(nullptr);
+    if (!generic)
+      return;
+    for (Operation &scalar : llvm::make_early_inc_range(*generic.getBody()))
+      if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(scalar))
+        separateWidthFromCast(&scalar);
+    if (generic.getNumResults() == 1)
+      prepareOuts(generic);
+    hoistScalars(generic);
+    dropUnusedParts(generic);
+  }
+
+  void prepareOuts(linalg::GenericOp op) {
+    if (op.getNumReductionLoops() == 0 && !op.getBody()->getArguments().back().use_empty()) {
+      explain(op, "reads its outs, so they become an input, which can be fused");
+      readOutsAsInput(op);
+    } else if (op.getNumReductionLoops() != 0) {
+      std::optional<Combiner> combiner = Combiner::of(op);
+      if (!combiner || combiner->isIdentity(op.getOutputs()[0]))
+        return;
+      explain(
+          op,
+          "does not start from its identity, so its outs are combined with the result afterwards");
+      startFromIdentity(op, *combiner);
+    }
+  }
+
+  void explain(Operation *op, StringRef reason) {
+    if (remarks)
+      emitRemark(sourceLine(op->getLoc())) << "'" << sourceOpName(op->getLoc()) << "' " << reason;
+  }
+};
+
+} // namespace
+} // namespace piton::kernel
