@@ -5,6 +5,7 @@ list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
 file(GLOB_RECURSE definitions ${PROJECT_SOURCE_DIR}/include/*.td)
 
 # piton_reference(NAME TITLE FLAGS flags... SOURCES files.td...)
+# A dialect's page also takes the examples in test/Docs/Families/NAME.mlir.
 function(piton_reference name title)
   cmake_parse_arguments(ARG "" "" "FLAGS;SOURCES" ${ARGN})
   foreach(source ${ARG_SOURCES})
@@ -14,9 +15,14 @@ function(piton_reference name title)
          -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/piton/${source} -o ${part}.txt)
   endforeach()
   set(script ${PROJECT_SOURCE_DIR}/utils/tidy_reference.py)
+  if(-gen-dialect-doc IN_LIST ARG_FLAGS)
+    set(examples ${PROJECT_SOURCE_DIR}/test/Docs/Families/${name}.mlir)
+    cmake_path(GET ARG_SOURCES PARENT_PATH folder)
+    set(families --families ${examples} ${PROJECT_SOURCE_DIR}/include/piton/${folder})
+  endif()
   add_custom_command(OUTPUT ${name}.md ${commands}
-    COMMAND Python3::Interpreter ${script} ${title} ${parts} > ${name}.md
-    DEPENDS ${definitions} ${script} VERBATIM)
+    COMMAND Python3::Interpreter ${script} ${title} ${parts} ${families} > ${name}.md
+    DEPENDS ${definitions} ${script} ${examples} VERBATIM)
   set(pages ${pages} ${name}.md PARENT_SCOPE)
 endfunction()
 
