@@ -50,11 +50,18 @@ add_custom_command(OUTPUT python-kernels.md
   DEPENDS ${modules} ${script} VERBATIM)
 list(APPEND pages python-kernels.md)
 
-add_custom_target(piton-reference ALL DEPENDS ${pages})
+set(nd_records ${PROJECT_BINARY_DIR}/nd-ops.json)
+add_custom_command(OUTPUT ${nd_records} DEPENDS ${definitions}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen --dump-json ${includes} -I${PROJECT_SOURCE_DIR}/include
+          ${PROJECT_SOURCE_DIR}/include/piton/Dialect/ND/IR/NDOps.td -o ${nd_records})
+
+add_custom_target(piton-reference ALL DEPENDS ${pages} ${nd_records})
 add_custom_target(piton-docs
   COMMAND ${CMAKE_COMMAND} -E copy ${pages} ${CMAKE_CURRENT_SOURCE_DIR}/reference
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/python/generate_lt.py ${PROJECT_BINARY_DIR}/lt-ops.json
           > ${PROJECT_SOURCE_DIR}/python/piton/lt/_formulas.py
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/python/generate_nd.py ${nd_records}
+          > ${PROJECT_SOURCE_DIR}/python/piton/nd/_regular.py
   # This page has the docstrings that the line above has just written.
   COMMAND Python3::Interpreter ${script} ${package}
           > ${CMAKE_CURRENT_SOURCE_DIR}/reference/python-kernels.md

@@ -6,6 +6,9 @@ y = module.leaky_relu(x)
 
 # ruff: noqa: E402 (the wrong Python may not even be able to parse the other modules)
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from ._interpreter import require_matching_python
 
 require_matching_python()
@@ -28,3 +31,22 @@ from ._module import Function, Module, Variables, compile
 
 __all__ = ["Error", "Function", "Module", "ProgramWarning", "Variables", "compile"]
 __version__ = _native.version
+
+if TYPE_CHECKING:
+    from . import lt as lt
+    from . import nd as nd
+    from . import nn as nn
+    from .nd import Tensor as Tensor
+
+# MindSpore has these at its top level, so `import piton as ms` finds them.
+_FROM_ND = {"Tensor", "bfloat16", "float16", "float32", "float64", "uint8"}
+_FROM_ND |= {"int8", "int16", "int32", "int64", "complex64", "complex128"}
+
+
+def __getattr__(name: str) -> Any:
+    """The front ends are loaded when they are first used."""
+    if name in ("lt", "nd", "nn"):
+        return import_module(f"{__name__}.{name}")
+    if name in _FROM_ND or name == "bool_":
+        return getattr(import_module(f"{__name__}.nd"), name.removesuffix("_"))
+    raise AttributeError(f"module 'piton' has no attribute '{name}'")

@@ -40,6 +40,14 @@ def here() -> Place:
     return tuple(frames if frame else frames[:1])
 
 
+def caller() -> Place:
+    """The innermost of the user's frames alone, which is quicker to find."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame and frame.f_code.co_filename.startswith(PACKAGE):
+        frame = frame.f_back
+    return ((frame.f_code, frame.f_lasti),) if frame else ()
+
+
 class Positions:
     """The line and column of each instruction. A code object's own hash reads all of it."""
 

@@ -15,10 +15,10 @@ records the ops. The package knows nothing of any dialect.
 """
 
 from .backend import Backend, Counter
-from .calls import callee, trace
+from .calls import callee, note_arguments, trace, with_followed_flow
 from .expressions import choose, is_in_message, read
 from .guards import Guards
-from .tracer import changing
+from .tracer import changing, suspended
 
 __all__ = [
     "Backend",
@@ -28,6 +28,9 @@ __all__ = [
     "changing",
     "choose",
     "is_in_message",
+    "note_arguments",
     "read",
+    "suspended",
     "trace",
+    "with_followed_flow",
 ]

@@ -21,6 +21,12 @@ class Counter(NamedTuple):
 class Backend(Protocol):
     """Wherever it takes a value, that may also be one of Python's numbers."""
 
+    # Whether a long loop that Python could run by itself is recorded as a loop all the same.
+    records_python_loops: bool
+    # Whether a run-time branch or loop may append to an older list, or the like. That then happens
+    # while it is traced, and not when it runs.
+    allows_python_effects: bool
+
     def is_value(self, value: object) -> bool:
         """Whether it exists only at run time."""
 
@@ -51,6 +57,9 @@ class Backend(Protocol):
 
     def stand_in(self, function: object) -> Callable[..., Any] | None:
         """What to call for a library's function, such as `min`, if it gets run-time values."""
+
+    def items_of(self, value: Value) -> tuple[Value, Callable[[Value], Value]] | None:
+        """For a `for` statement over it: the number of rounds, and the item of each."""
 
     def count_ops(self) -> int: ...
 
@@ -85,3 +94,18 @@ class Backend(Protocol):
 
         `goes_on` says whether there is a first round, and in the body whether there is another.
         """
+
+
+class NoBackend:
+    """For rewritten code that runs after its trace, such as a callback. It is plain Python then."""
+
+    records_python_loops, allows_python_effects = False, True
+
+    def is_value(self, value: object) -> bool:
+        return False
+
+    def count_ops(self) -> int:
+        return 0
+
+    def require(self, holds: Value, fault: str, message: str, *values: Value) -> None:
+        raise RuntimeError(f"this code {message}, as far as Python can tell")

@@ -43,17 +43,14 @@ def trace(
     backend: Backend, function: Callable[..., Any], /, *args: Any, **kwargs: Any
 ) -> tuple[Any, Guards]:
     """Call a function, and follow its control flow. Gives its result, and what that depends on."""
-    outer, tracer = STATE.tracer, Tracer(backend, ImplicitMethods(callee_if_tracing))
+    outer, tracer = STATE.tracer, Tracer(backend, ImplicitMethods(callee))
     ONE_AT_A_TIME.acquire()
     STATE.tracer = tracer
     # Nearly all that a trace makes lasts to its end, so collecting would only make it superlinear.
     collects = gc.isenabled()
     gc.disable()
     try:
-        for argument in [*args, *kwargs.values()]:
-            if not backend.is_value(argument):
-                tracer.guards.note_value(argument)
-        tracer.guards.note_value(getattr(function, "__self__", None))
+        note_arguments(*args, *kwargs.values(), getattr(function, "__self__", None))
         result = as_outermost(lambda: callee(function)(*args, **kwargs))
         tracer.settle(0)
     except RecursionError as error:
@@ -72,6 +69,14 @@ def trace(
     return result, tracer.guards
 
 
+def note_arguments(*arguments: Any) -> None:
+    """They come from outside the trace, and their classes' operators are to be followed."""
+    tracer = current()
+    for argument in arguments:
+        if not tracer.backend.is_value(argument):
+            tracer.guards.note_value(argument)
+
+
 def followed(function: types.FunctionType) -> Callable[..., Any] | None:
     if is_rewritten(function.__code__):
         return function
@@ -82,6 +87,14 @@ def followed(function: types.FunctionType) -> Callable[..., Any] | None:
     return rewritten.bind(function, RUNTIME)
 
 
+def with_followed_flow(function: Any) -> Any:
+    """For a function of Piton's own that has branches or loops on run-time values."""
+    rewritten = rewrite(function)
+    if rewritten is None:
+        fail(f"Piton cannot find its own source, which {function.__name__} needs")
+    return rewritten.bind(function, RUNTIME)
+
+
 def construct(kind: type, initializer: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     made: object = object.__new__(kind)
     current().note_birth(made)
@@ -89,12 +102,10 @@ def construct(kind: type, initializer: Callable[..., Any], /, *args: Any, **kwar
     return made
 
 
-def callee_if_tracing(function: Callable[..., Any]) -> Any:
-    return callee(function) if STATE.tracer else function
-
-
 def callee(function: Any) -> Any:
     """What to call in place of a function. An object's `as_helper` stands for it in a trace."""
+    if STATE.tracer is None:
+        return function
     kind = type(function)
     if kind is types.FunctionType:
         # Piton's own say what they change.
@@ -112,7 +123,7 @@ def callee(function: Any) -> Any:
         return functools.partial(callee(function.func), *function.args, **function.keywords)
     if id(function) in UNTOUCHED:
         return function
-    if stand_in := STAND_INS.get(id(function)) or current().backend.stand_in(function):
+    if stand_in := current().backend.stand_in(function) or STAND_INS.get(id(function)):
         return functools.partial(with_stand_in, function, stand_in)
     if isinstance(function, type):
         current().classes.note_class(function)

@@ -13,7 +13,7 @@ from .backend import Value
 from .memory import CONTAINERS, contents_of, has_attributes
 from .shapes import Clash, Maybe
 from .source import is_library
-from .tracer import Branch, changing, current
+from .tracer import STATE, Branch, changing, current
 
 Made = TypeVar("Made")
 # The user may have a variable that is called `Exception`.
@@ -44,7 +44,7 @@ def read(value: Any, name: str) -> Any:
 
 
 def attribute(owner: Any, name: str) -> Any:
-    if type(owner) in KNOWN_TYPES or id(owner) in KNOWN_MODULES:
+    if type(owner) in KNOWN_TYPES or id(owner) in KNOWN_MODULES or STATE.tracer is None:
         return getattr(owner, name)
     note_attribute(owner, name)
     return read(getattr(owner, name), name)

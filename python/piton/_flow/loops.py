@@ -11,12 +11,13 @@ from .backend import Counter, Value
 from .expressions import either, negation
 from .memory import ABSENT, ANYTHING, contents_of
 from .shapes import Joiner, Leaf, Same, Shape
-from .tracer import Slot, Tracer
+from .tracer import STATE, Slot, Tracer
 
 # A constant loop with more rounds than the first number is recorded as a loop. If its body needs
 # the Python value of its counter, it is still unrolled, up to the second.
 FEW_ROUNDS, MOST_UNROLLED_ROUNDS = 8, 4096
 MOST_PASSES = 16
+MOST_PYTHON_ROUNDS = 100_000
 
 
 @dataclass
@@ -205,8 +206,11 @@ class ForLoop(Loop):
     item: Any
 
     def start(self, items: Any) -> None:
+        backend = self.tracer.backend
+        if backend.is_value(items) and (counted := backend.items_of(items)):
+            items = Range(0, counted[0], 1, counted[1])
         self.rounds = items if isinstance(items, Range) else None
-        if isinstance(items, range) and items[FEW_ROUNDS:]:
+        if isinstance(items, range) and items[FEW_ROUNDS:] and backend.records_python_loops:
             self.rounds = range_of(self.tracer, items.start, items.stop, items.step)
             self.can_unroll = not items[MOST_UNROLLED_ROUNDS:]
         self.items: Iterator[Any] = iter(() if isinstance(items, Range) else items)
@@ -270,6 +274,10 @@ class WhileLoop(Loop):
 
     def is_long(self) -> bool:
         """A loop that records no op only works out a constant, and stays Python's for longer."""
+        if not self.tracer.backend.records_python_loops:
+            if next(self.rounds) > MOST_PYTHON_ROUNDS and STATE.tracer:
+                fail("this loop does not end while it is traced; make its condition a tensor")
+            return False
         has_ops = self.tracer.backend.count_ops() > self.ops_before
         most = 4 * FEW_ROUNDS if has_ops and self.may_record else MOST_UNROLLED_ROUNDS
         return next(self.rounds) > (most if has_ops else 100 * most)

@@ -1,13 +1,14 @@
 """The run-time regions that are open, and what Python code has changed in each."""
 
+import contextlib
 import itertools
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from .._places import Place, fail, here
-from .backend import Backend, Region, Value
+from .backend import Backend, NoBackend, Region, Value
 from .classes import ImplicitMethods
 from .guards import Guards
 from .memory import (
@@ -130,9 +131,12 @@ class Tracer:
     def leave(self) -> Changes:
         """End the innermost region, undo its changes, and give them."""
         changes = Changes()
-        for owner, before in self.journals[-1].saved.values():
+        for owner, before in list(self.journals[-1].saved.values()):
             after = contents_of(owner)
             if not has_same_parts(owner, before, after):
+                if self.backend.allows_python_effects:
+                    del self.journals[-1].saved[id(owner)]
+                    continue
                 fail(
                     f"this changes the size or the contents of a {type(owner).__name__} in a "
                     "run-time branch or loop, but that exists only while the kernel is traced; "
@@ -241,16 +245,26 @@ class Branch:
 
 
 class State(threading.local):
-    tracer: Tracer | None = None
+    def __init__(self) -> None:
+        self.tracer: Tracer | None = None
+        self.idle = Tracer(cast(Backend, NoBackend()), ImplicitMethods(lambda function: function))
 
 
 STATE = State()
 
 
 def current() -> Tracer:
-    if STATE.tracer is None:
-        fail("this function was made while a kernel was traced, and can run only then")
-    return STATE.tracer
+    return STATE.tracer or STATE.idle
+
+
+@contextlib.contextmanager
+def suspended() -> Iterator[None]:
+    """The code in it runs as plain Python, even in the middle of a trace."""
+    outer, STATE.tracer = STATE.tracer, None
+    try:
+        yield
+    finally:
+        STATE.tracer = outer
 
 
 def changing(owner: Owner) -> Owner:

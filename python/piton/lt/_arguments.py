@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import _native
 from .._conversions import is_torch
+from .._operand import ArrayOf
 from .._places import fail
 from ._dtypes import element_of
 from ._ir import Value
@@ -66,7 +67,7 @@ def type_key(argument: Any) -> object:
     kind = type(argument)
     if kind in PLAIN:
         return kind
-    if isinstance(argument, np.ndarray) or is_torch(argument):
+    if isinstance(argument, np.ndarray | ArrayOf) or is_torch(argument):
         return argument.dtype
     if kind_of(argument) or not hasattr(argument, "__dlpack__"):
         return kind

@@ -26,6 +26,7 @@ def has_effect(*regions: Region) -> bool:
 
 
 class KernelBackend:
+    records_python_loops, allows_python_effects = True, False
     is_positive = staticmethod(_scalars.is_positive)
     select = staticmethod(_scalars.select)
 
@@ -77,6 +78,9 @@ class KernelBackend:
 
     def stand_in(self, function: object) -> StandIn | None:
         return STAND_INS.get(id(function))
+
+    def items_of(self, value: Any) -> None:
+        return None
 
     def count_ops(self) -> int:
         return self.builder.effects

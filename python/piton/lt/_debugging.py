@@ -1,6 +1,7 @@
 """Printing while a kernel runs."""
 
-from ._ir import quoted, without_holes
+from .._mlir import quoted
+from ._ir import without_holes
 from ._recording import record
 from ._scalars import Int, Number, convert, widest
 from ._tensors import Tensor

@@ -1,15 +1,14 @@
 """The ops that a trace records. They are MLIR text with holes for their operands."""
 
-import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from .._mlir import spelled
 from .._places import Place, fail, here
 
 Made = TypeVar("Made", bound="Value")
-INFINITIES = {"f16": 0x7C00, "bf16": 0x7F80, "f32": 0x7F800000, "f64": 0x7FF << 52}
 
 
 @dataclass(eq=False)
@@ -50,27 +49,8 @@ class Op:
     written: Value | None = None
 
 
-def quoted(text: str) -> str:
-    """A string in MLIR, and in the text of an op."""
-    plain = (
-        chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:02X}"
-        for byte in text.encode(errors="surrogateescape")
-    )
-    return '"' + "".join(plain) + '"'
-
-
 def without_holes(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
-
-
-def spelled(number: float, type: str) -> str:
-    if type not in INFINITIES:
-        return str(int(number))
-    if math.isfinite(number):
-        return repr(number) if "." in repr(number) else repr(number).replace("e", ".0e")
-    infinity = INFINITIES[type]
-    sign = 1 << infinity.bit_length()
-    return hex(infinity | infinity >> 1 if math.isnan(number) else infinity | sign * (number < 0))
 
 
 class Builder:

@@ -15,6 +15,7 @@ import numpy as np
 from .. import _flow, _native
 from .._conversions import Error, NeedsStandIn
 from .._module import MOST_BLOCKS, checker_flags, is_main_thread, thread_limit
+from .._operand import Operand
 from .._places import fail, for_python, hide_own_frames
 from . import _arguments
 from ._backend import KernelBackend
@@ -95,12 +96,12 @@ class Launch:
     def __init__(self, kernel: "Kernel", blocks: int) -> None:
         self.kernel, self.blocks = kernel, blocks
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> None:
-        """Run it, and write its arrays in place."""
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        """Run it, and write its arrays in place. Tensors of `piton.nd` come back as new ones."""
         try:
             if STATE.builder:
                 fail("a kernel cannot launch another; call it without [...], as a plain function")
-            self.kernel._launch(self.blocks, args, kwargs)
+            return self.kernel._launch(self.blocks, args, kwargs)
         except Exception as error:
             hide_own_frames(error)
             raise
@@ -242,14 +243,17 @@ class Kernel:
             traced.modules[check, explains] = module
         return module
 
-    def _launch(self, blocks: int, args: Arguments, kwargs: dict[str, Any]) -> None:
+    def _launch(self, blocks: int, args: Arguments, kwargs: dict[str, Any]) -> Any:
         if kwargs or len(args) != self._arity:
             args = self._bind(args, kwargs)
+        for one in args:
+            if isinstance(one, Operand):
+                return one._launch_kernel(self, blocks, args)
         traced = self._traced(args)
         if traced.has_numpy_numbers or len(traced.positions) < len(args):
             args = tuple(traced.inputs_among(args))
         try:
-            self._run(traced, args, blocks)
+            return self._run(traced, args, blocks)
         except Error as error:
             error.args = (for_python(error.args[0]),)
             raise

@@ -4,8 +4,9 @@ import enum
 from collections.abc import Sequence
 from typing import Any
 
+from .._mlir import INFINITIES
 from .._places import fail, here
-from ._ir import INFINITIES, Op, Value, builder
+from ._ir import Op, Value, builder
 from ._scalars import (
     BOOL,
     FLOAT,

@@ -7,8 +7,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .._flow import is_in_message
+from .._mlir import quoted
 from .._places import fail, here
-from ._ir import STATE, Op, Value, builder, quoted, without_holes
+from ._ir import STATE, Op, Value, builder, without_holes
 
 __all__ = ["Int", "Number", "Scalar"]
 

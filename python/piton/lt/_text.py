@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from .._mlir import quoted, symbol_for
 from .._places import Line, Place, Positions, fail
-from ._ir import Builder, Op, Region, Value, quoted
+from ._ir import Builder, Op, Region, Value
 
 # Stands in the text of an op that makes buffers, where `until(end)` may have to.
 LIFETIME, ALLOC_LIFETIME = "{until}", "{until!s}"
@@ -78,8 +79,8 @@ def typed(values: Sequence[Value]) -> str:
 
 
 class Printer:
-    def __init__(self, has_locations: bool) -> None:
-        self.has_locations = has_locations
+    def __init__(self, has_locations: bool, alias_prefix: str) -> None:
+        self.has_locations, self.alias_prefix = has_locations, alias_prefix
         self.lines: list[str] = []
         self.count = 0
         self.positions = Positions()
@@ -93,7 +94,7 @@ class Printer:
             text = f"{quoted(file)}:{number}:{column}"
             if len(lines) > 1:
                 text = f"callsite({text} at {self.alias_of(lines[1:])})"
-            self.aliases[lines] = f"#loc{len(self.aliases)}"
+            self.aliases[lines] = f"#{self.alias_prefix}{len(self.aliases)}"
             self.definitions.append(f"{self.aliases[lines]} = loc({text})")
         return self.aliases[lines]
 
@@ -196,7 +197,14 @@ class Program:
         return list(dict.fromkeys(code.co_filename for place in places for code, _ in place))
 
     def text(self, has_locations: bool) -> str:
-        printer = Printer(has_locations)
+        aliases, lines = self.as_function(self.name, has_locations, is_private=False)
+        return "\n".join([*aliases, "module attributes {piton.ascend_api} {", *lines, "}\n"])
+
+    def as_function(
+        self, symbol: str, has_locations: bool, is_private: bool
+    ) -> tuple[list[str], list[str]]:
+        """Give the definitions of its locations' aliases, and its lines in a module."""
+        printer = Printer(has_locations, f"loc_{symbol}_" if is_private else "loc")
         declared = []
         for position, (name, value) in enumerate(self.parameters.items()):
             value.name = f"%{name}" if name.isascii() else f"%arg.{position}"
@@ -205,18 +213,8 @@ class Program:
             declared.append(f"{value.name}: {value.type}{marks}{named}")
         printer.print_prologue(self.built.prologue, set(self.parameters))
         printer.print_region(self.built.body, "    ")
-        symbol = (
-            self.name if self.name.isascii() and self.name.isidentifier() else quoted(self.name)
-        )
         end = printer.location(self.place)
-        return "\n".join(
-            [
-                *printer.definitions,
-                "module attributes {piton.ascend_api} {",
-                f"  func.func @{symbol}({', '.join(declared)}) {{",
-                *printer.lines,
-                f"    return{end}",
-                f"  }}{end}",
-                "}\n",
-            ]
+        head = (
+            f"  func.func {'private ' * is_private}{symbol_for(symbol)}({', '.join(declared)}) {{"
         )
+        return printer.definitions, [head, *printer.lines, f"    return{end}", f"  }}{end}"]
