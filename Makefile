@@ -30,6 +30,7 @@ accuracy: build
 stress: build
 	$(BUILD)/bin/piton-python test/Property/compare_levels.py --tool $(BUILD)/bin/piton-run --programs 20000
 	$(BUILD)/bin/piton-python test/Property/compare_tensor_levels.py --tool $(BUILD)/bin/piton-run --programs 5000
+	PYTHONPATH=test/Inputs $(BUILD)/bin/piton-python test/Property/linalg_programs.py --tool $(BUILD)/bin/piton-run --programs 2000
 	$(BUILD)/bin/piton-python test/Property/eight_bits.py --tool $(BUILD)/bin/piton-run --full
 	PATH=$(abspath $(BUILD))/bin:$$PATH $(BUILD)/bin/piton-python test/Property/compare_cpp.py --programs 2000
 	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python test/Property/compare_python.py --programs 3000

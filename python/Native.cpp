@@ -93,6 +93,13 @@ nb::tuple elementOf(nb::handle array) {
                         int{borrowed.managed.dl_tensor.dtype.bits});
 }
 
+nb::str inferResults(const nb::bytes &source) {
+  const char *answer = pitonInferResults(source.c_str(), source.size());
+  if (!answer)
+    report(false);
+  return nb::str(answer);
+}
+
 class Module {
 public:
   Module(const nb::bytes &source, const std::string &name, bool plain, bool check, int threads,
@@ -251,6 +258,7 @@ NB_MODULE(_native, native) { // NOLINT
   // A module that a daemon thread or a traceback still holds at exit is no leak worth a warning.
   nb::set_leak_warnings(false);
   native.def("element_of", &elementOf);
+  native.def("infer_results", &inferResults);
   // `os.environ` takes as long to find that a name is missing as a small kernel does to run.
   native.def("checks_everything", [] {
     const char *value = std::getenv("PITON_CHECK");

@@ -31,6 +31,8 @@ config.environment["PYTHONPATH"] = os.pathsep.join(
     map(str, [source / "test" / "Inputs", tools.parent / "python", tools.parent / "python-modules"])
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# The tests of the cache turn it on.
+config.environment["PITON_CACHE_MB"] = "0"
 config.environment["OPENBLAS_CORETYPE"] = os.environ.get("OPENBLAS_CORETYPE", "")
 config.environment["OPENBLAS_NUM_THREADS"] = "1"
 cxx = Path(config.cxx)

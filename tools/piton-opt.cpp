@@ -82,12 +82,20 @@ static int optimize(int argc, char **argv) {
   if (asGiven.shouldShowDialects() || asGiven.shouldListPasses())
     return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
   MlirOptMainConfig config = asGiven;
+  // MLIR would list the passes before their prerequisites are added.
+  llvm::cl::getRegisteredOptions()["dump-pass-pipeline"]->reset();
   config.setPassPipelineSetupFn([&](PassManager &passes) {
     if (passes.getOpName() == ModuleOp::getOperationName())
       passes.addPass(lt::createWarnCapacityPass());
     passes.addInstrumentation(std::make_unique<TapeProtection>());
-    return success(succeeded(asGiven.setupPassPipeline(passes)) &&
-                   (onlyNamed || succeeded(addPrerequisites(passes))));
+    if (failed(asGiven.setupPassPipeline(passes)) ||
+        (!onlyNamed && failed(addPrerequisites(passes))))
+      return failure();
+    if (asGiven.shouldDumpPassPipeline()) {
+      passes.dump();
+      llvm::errs() << '\n';
+    }
+    return success();
   });
   if (config.shouldEmitBytecode() && !config.bytecodeVersionToEmit())
     config.setEmitBytecodeVersion(kPortableBytecodeVersion);

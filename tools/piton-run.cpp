@@ -187,15 +187,15 @@ private:
   }
 
   bool compile() {
-    std::unique_ptr<LlvmProgram> program = compilation.compile();
-    if (!program)
+    // The time that --bench reports is that of a real compile.
+    if (!accept(compilation.compileAndLoad({.usesCache = !flags.bench, .tellsPerf = flags.perf})
+                    .moveInto(code)))
       return false;
     explanation.draws = flags.explains();
     if (compilation.isWatched())
       watcher.emplace(compilation.checkOptions(),
                       flags.explains() || flags.count ? &explanation : nullptr);
-    return accept(compilation.load(*program, flags.perf).moveInto(code)) &&
-           accept(chooseEntryPoint(compilation.getModule(), entry.name).moveInto(entry)) &&
+    return accept(chooseEntryPoint(compilation.getModule(), entry.name).moveInto(entry)) &&
            accept(code->lookup(entry.symbol).moveInto(function));
   }
 

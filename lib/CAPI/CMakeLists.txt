@@ -1,7 +1,8 @@
 # libPiton: the C API.
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 piton_library(PitonCAPI SHARED
-  SOURCES Call.cpp Callbacks.cpp Compile.cpp Lease.cpp Piton.cpp SharedOutputs.cpp Tensors.cpp
+  SOURCES Call.cpp Callbacks.cpp Compile.cpp Infer.cpp Lease.cpp Piton.cpp SharedOutputs.cpp
+          Tensors.cpp
   LINKS PitonDriver)
 set_target_properties(PitonCAPI PROPERTIES OUTPUT_NAME Piton EXPORT_NAME Piton
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -83,13 +83,10 @@ llvm::Error PitonModule::load(StringRef source, StringRef name, const SourceOpti
     added.write.entry.name = addAccessor(variable, true, symbols);
   }
   launchers.hasState = !variables.empty();
-  std::unique_ptr<LlvmProgram> program = compilation.compile();
-  if (!program)
-    return reported();
-  if (llvm::Error error = compilation.load(*program, false).moveInto(code))
+  if (llvm::Error error = compilation.compileAndLoad({}).moveInto(code))
     return error;
 
-  for (const EntryPoint &entry : findEntryPoints(module)) {
+  for (const EntryPoint &entry : findEntryPoints(compilation.getModule())) {
     PitonFunction function{this, entry, nullptr, debugString(entry.type), {}};
     if (llvm::Error error = code->lookup(entry.symbol).moveInto(function.code))
       return error;

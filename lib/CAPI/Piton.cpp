@@ -1,5 +1,6 @@
 // The functions of piton-c/Piton.h.
 
+#include "Infer.h"
 #include "Module.h"
 
 #include "piton/Driver/CheckFlags.h"
@@ -43,6 +44,12 @@ PitonModule *pitonCompileWithFlags(const char *source, size_t size, const PitonO
 }
 
 void pitonDestroy(PitonModule *module) { delete module; }
+
+const char *pitonInferResults(const char *source, size_t size) {
+  static thread_local std::optional<std::string> answer;
+  answer = capi::inferResults({source, size}, messages);
+  return answer ? answer->c_str() : nullptr;
+}
 
 size_t pitonFunctionCount(const PitonModule *module) { return module->functions.size(); }
 

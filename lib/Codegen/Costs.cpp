@@ -7,11 +7,13 @@
 
 using namespace piton;
 
+static constexpr int64_t kDivisionCost = 4;
+
 int64_t piton::costOf(Operation *op) {
   if (isa<arith::ConstantOp, arith::BitcastOp>(op))
     return 0;
   if (isa<arith::DivFOp, math::SqrtOp>(op))
-    return 4;
+    return kDivisionCost;
   if (isa<math::AbsFOp, math::AbsIOp, math::CopySignOp, math::FmaOp, math::FloorOp, math::CeilOp,
           math::TruncOp, math::RoundEvenOp>(op))
     return 1;

@@ -53,6 +53,7 @@ piton_library(PitonNDDialect LINKS PitonDialect SOURCES
   ND/IR/Primitives.cpp
   ND/IR/ProgramOps.cpp
   ND/IR/Ragged.cpp
+  ND/IR/Random.cpp
   ND/IR/Rules.cpp
   ND/IR/Signature.cpp
   ND/IR/Sparse.cpp

@@ -1,6 +1,8 @@
 piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonHost PitonTransforms SOURCES
   Backend.cpp
+  BuildId.cpp
   CheckFlags.cpp
+  CodeCache.cpp
   Compilation.cpp
   EditorRelay.cpp
   Invocation.cpp
@@ -16,3 +18,5 @@ piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonHost PitonTran
   SourceNames.cpp
   SourceOptions.cpp
   Tool.cpp)
+# The cache of compiled code tells builds apart by this.
+target_link_options(PitonDriver INTERFACE LINKER:--build-id)

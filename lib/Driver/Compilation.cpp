@@ -1,12 +1,15 @@
-// One source on its way to LLVM IR.
+// One source on its way to machine code.
 
 #include "piton/Driver/Compilation.h"
 #include "SourceNames.h"
 
+#include "piton/Conversion/EntryPoints.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
 
+#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace piton;
 
@@ -97,14 +100,18 @@ FailureOr<std::string> Compilation::addSource(std::unique_ptr<llvm::MemoryBuffer
   return wanted.getName().str();
 }
 
+void Compilation::addPasses(OpPassManager &passes) const {
+  if (options.checker.severityOf("capacity") != runtime::Severity::Allowed)
+    passes.addPass(lt::createWarnCapacityPass({options.checker.localBytes}));
+  buildCpuPipeline(passes, options);
+}
+
 std::unique_ptr<LlvmProgram> Compilation::compile() {
   PassManager passes(&context);
   if (followsFlags && failed(applyPassManagerCLOptions(passes)))
     return nullptr;
   passes.enableTiming(timing);
-  if (options.checker.severityOf("capacity") != runtime::Severity::Allowed)
-    passes.addPass(lt::createWarnCapacityPass({options.checker.localBytes}));
-  buildCpuPipeline(passes, options);
+  addPasses(passes);
   return failed(passes.run(*module)) ? nullptr
                                      : LlvmProgram::translate(*module, options.optimize, timing);
 }
@@ -121,15 +128,78 @@ runtime::CheckOptions Compilation::checkOptions() const {
   return checker;
 }
 
-llvm::Expected<LoadedCode> Compilation::load(LlvmProgram &program, bool tellPerf) {
+/// The passes print their options, so a new one cannot be forgotten here.
+std::string Compilation::describeSettings() {
+  OpPassManager passes;
+  addPasses(passes);
+  Target host = llvm::cantFail(Target::named("host"));
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  passes.printAsTextualPipeline(out);
+  out << options.optimize << ' ' << host.triple.str() << ' ' << host.cpu << ' ' << host.features;
+  return text;
+}
+
+static std::string interfaceOf(ModuleOp lowered) {
+  OwningOpRef<ModuleOp> interface = lowered.cloneWithoutRegions();
+  Block &body = interface->getBodyRegion().emplaceBlock();
+  for (Operation &op : *lowered.getBody())
+    if (op.hasAttr(kEntryAttr))
+      body.push_back(op.cloneWithoutRegions());
+  std::string bytecode;
+  llvm::raw_string_ostream out(bytecode);
+  std::ignore = writeBytecodeToFile(*interface, out);
+  return bytecode;
+}
+
+FailureOr<std::string> Compilation::compileToObject(const CodeCache *cache) {
+  CodeCache::Key key = cache ? cache->keyOf(*module, describeSettings()) : CodeCache::Key();
+  if (std::optional<CodeCache::Entry> entry = cache ? cache->find(key) : std::nullopt) {
+    module = parseSourceString<ModuleOp>(entry->interface,
+                                         ParserConfig(&context, /*verifyAfterParse=*/false));
+    if (!module)
+      return failure();
+    return std::move(entry->object);
+  }
+
+  // A program with warnings or remarks is compiled each time, so that it gives them each time.
+  bool hasMessages = false;
+  ScopedDiagnosticHandler notice(&context, [&](Diagnostic &) {
+    hasMessages = true;
+    return failure();
+  });
+  std::unique_ptr<LlvmProgram> program = compile();
+  if (!program)
+    return failure();
+  TimingScope scope = timing.nest("Generate machine code");
+  CodeCache::Entry entry{interfaceOf(*module),
+                         std::string(program->emit(llvm::CodeGenFileType::ObjectFile))};
+  if (cache && !hasMessages)
+    cache->store(key, entry);
+  return std::move(entry.object);
+}
+
+/// Such a flag asks to see the passes run.
+static bool hasMlirFlag() {
+  return llvm::any_of(llvm::cl::getRegisteredOptions(), [](auto &option) {
+    return option.first.starts_with("mlir-") && option.second->getNumOccurrences() != 0;
+  });
+}
+
+llvm::Expected<LoadedCode> Compilation::compileAndLoad(LoadOptions how) {
+  std::optional<CodeCache> cache;
+  if (how.usesCache && !(followsFlags && hasMlirFlag()))
+    cache = CodeCache::open();
+  FailureOr<std::string> object = compileToObject(cache ? &*cache : nullptr);
+  if (failed(object))
+    return llvm::createStringError("");
   if (options.watch && !isWatched())
     return llvm::createStringError(
         "this program was lowered without the checker; give --check and --explain its source");
   if (llvm::Error error = Target::of(*module).checkHostCanRun())
     return error;
-  TimingScope scope = timing.nest("Generate and link machine code");
-  llvm::Expected<LoadedCode> code =
-      LoadedCode::load(program.emit(llvm::CodeGenFileType::ObjectFile), tellPerf);
+  TimingScope scope = timing.nest("Link machine code");
+  llvm::Expected<LoadedCode> code = LoadedCode::load(*object, how.tellsPerf);
   // This prints the `--mlir-timing` report, if it was asked for.
   scope.stop();
   timing.stop();

@@ -39,7 +39,8 @@ static void forEachInput(Operation *root, function_ref<void(Value)> visit) {
 
 static LogicalResult verifyKnownOps(func::FuncOp function) {
 
-  if (failed(requireEarlierPass(function, "piton-form-kernels", goesIntoKernel)))
+  if (failed(requireEarlierPass(function, "convert-nd-to-linalg", isOfNd)) ||
+      failed(requireEarlierPass(function, "piton-form-kernels", goesIntoKernel)))
     return failure();
   WalkResult result = function.walk([](Operation *op) -> WalkResult {
     auto dim = dyn_cast<tensor::DimOp>(op);

@@ -1,9 +1,8 @@
 // Gives each kernel a schedule: a strategy from how it walks memory, and tile sizes from the
 // target.
 //
-//   piton.kernel @kernel(...) {...}
-//     =>  piton.kernel @kernel(...) attributes {schedule = #piton.schedule<rows, tile = [4, 1024]>}
-//     {...}
+//   piton.kernel @k(...)   =>   piton.kernel @k(...)
+//                                 attributes {schedule = #piton.schedule<rows, tile = [4, 1024]>}
 //
 // Schedule.td says what each strategy's sizes mean. The tile of a product that is held in registers
 // comes from Codegen/MatrixProduct.cpp, since `lt.matmul` has the same one.
@@ -21,9 +20,6 @@ namespace piton {
 } // namespace piton
 
 namespace piton::kernel {
-
-/// With so many rows, every thread has some.
-static constexpr int64_t kEnoughRows = 8;
 
 /// A length near `about` for the pieces of a loop, which divides the loop if it can.
 static int64_t pieceOf(const Expr &size, int64_t about) {

@@ -86,7 +86,7 @@ struct FormKernels : piton::impl::FormKernelsPassBase<FormKernels> {
   }
 
   LogicalResult formKernels(func::FuncOp function, KernelTable &kernels) {
-    auto isOfNd = [](Operation *op) { return op->getName().getDialectNamespace() == "nd"; };
+
     auto isUnprepared = [](Operation *op) {
       return isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::CastOp>(op);
     };

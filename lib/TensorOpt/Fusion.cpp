@@ -3,6 +3,7 @@
 #include "Fusion.h"
 #include "NestBuilder.h"
 #include "piton/Codegen/Costs.h"
+#include "piton/TensorOpt/Tiling.h"
 
 namespace piton::kernel {
 
@@ -13,8 +14,6 @@ static constexpr int64_t kMostRepeatedCost = 9;
 /// A load that may be broadcast keeps a mask and a value in registers. With more of them, LLVM's
 /// time grows as their square.
 static constexpr int64_t kMostOpenBroadcasts = 16;
-/// With so many rows, every thread has some.
-static constexpr double kEnoughRows = 8;
 
 /// Calls `visit` on the origin of each tensor whose contents an op, or one in it, may use.
 static void forEachInput(Operation *root, function_ref<void(Value)> visit) {

@@ -115,6 +115,9 @@ static bool isKnownScalarOp(Operation &op) {
     return false;
   if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(op))
     return isa<arith::IndexCastOp>(op) && isWord(op.getOperand(0)) && isWord(op.getResult(0));
+  // LLVM has no form of it with a vector of exponents.
+  if (isa<math::FPowIOp, math::IPowIOp>(op))
+    return false;
   return isa<linalg::IndexOp, tensor::ExtractOp>(op) ||
          isa<arith::ArithDialect, math::MathDialect>(op.getDialect());
 }

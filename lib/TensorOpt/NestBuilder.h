@@ -15,6 +15,8 @@ inline bool goesIntoKernel(Operation *op) {
   return isa<linalg::LinalgOp>(op) || isUpdate(op) || worksInOrder(op);
 }
 
+inline bool isOfNd(Operation *op) { return op->getName().getDialectNamespace() == "nd"; }
+
 class NestBuilder {
 public:
   /// Hears of each tensor that the nest reads. One that it gathers from must be in memory.

@@ -2,10 +2,10 @@
 //
 //   %y = linalg.matmul ins(%a, %b) outs(%c)   =>   %zeros = linalg.fill ins(%zero) outs(%empty)
 //                                                  %ab = linalg.generic ins(%a, %b) outs(%zeros)
-//                                                  %y = linalg.generic add ins(%c, %ab)
-//                                                  outs(%empty)
+//                                                  %y = linalg.generic add ins(%c, %ab) ...
 
 #include "LinalgReader.h"
+#include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 #include "piton/TensorOpt/Passes.h"
 
@@ -55,8 +55,7 @@ static void prepareReshape(Operation *op) {
         e, op, llvm::map_to_vector(collapse.getReassociationIndices(), [&](ArrayRef<int64_t> axes) {
           return countOf(ArrayRef(sizes).slice(axes.front(), axes.size()));
         }));
-  } else if (isa<RankedTensorType>(op->getOperand(0).getType()) &&
-             isa<RankedTensorType>(op->getResult(0).getType())) {
+  } else {
     replaceByReshape(e, op, sizesOf(e, op->getOperand(0)));
   }
 }
@@ -171,12 +170,21 @@ static void startFromIdentity(linalg::GenericOp op, const Combiner &combiner) {
   dropUnusedParts(joined);
 }
 
+static WalkResult refuseLowerRank(tensor::InsertSliceOp insert) {
+  if (insert.getSourceType().getRank() == insert.getDestType().getRank())
+    return WalkResult::advance();
+  return insert.emitOpError("inserts a tensor of a lower rank; give it its axes of size 1 first");
+}
+
 namespace {
 
 struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
   using Base::Base;
 
   void runOnOperation() override {
+    if (failed(requireDenseTensors(getOperation())) ||
+        getOperation().walk(refuseLowerRank).wasInterrupted())
+      return signalPassFailure();
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       for (Operation *op : opsIn<Operation *>(function))
         prepare(op);

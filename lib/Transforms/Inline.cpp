@@ -120,6 +120,11 @@ private:
     tapeBudget -= sizes.lookup(callee);
     if (!isRecursive && tapeBudget >= 0)
       return success();
+    // The call that closes the cycle is the one to change.
+    callee.walk([&](func::CallOp inner) {
+      if (isRecursive && !sizes.contains(symbols.lookup(inner.getCallee())))
+        call = inner;
+    });
     InFlightDiagnostic error = call.emitOpError(
         isRecursive ? "is recursive, which a tape cannot record"
                     : "makes a tape too long: its calls expand to over 200,000 ops");

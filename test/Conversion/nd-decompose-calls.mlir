@@ -1,7 +1,7 @@
-// Calls are inlined, so that fusion reaches across them. `plain` inlines only those in tapes.
+// Calls are inlined, so that fusion reaches across them. Those in tapes always are.
 //
 // RUN: piton-opt %s --nd-decompose | FileCheck %s --check-prefixes=CHECK,INLINED
-// RUN: piton-opt %s --nd-decompose=plain | FileCheck %s --check-prefixes=CHECK,PLAIN
+// RUN: piton-opt %s --piton-inline=scope=tapes --nd-decompose | FileCheck %s --check-prefixes=CHECK,PLAIN
 
 !v = tensor<4xf32>
 

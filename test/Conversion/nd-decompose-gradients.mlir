@@ -1,7 +1,7 @@
 // A gradient becomes the ops that one would write by hand, and no tape is left.
 //
 // RUN: piton-opt %s --nd-decompose | FileCheck %s --implicit-check-not=nd.tape \
-// RUN:   --implicit-check-not=nd.gradient --implicit-check-not=nd.core.stack
+// RUN:   --implicit-check-not=nd.gradient --implicit-check-not=piton.empty_stack
 
 !v = tensor<4xf32>
 !m = tensor<3x4xf32>
@@ -25,7 +25,7 @@ func.func @chain_rule(%x: !v, %seed: !v) -> !v {
 }
 
 // CHECK-LABEL: func @broadcast_becomes_a_sum(
-// CHECK-NEXT: %[[SUM:.*]] = nd.core.reduce "sum" %arg2[0]
+// CHECK-NEXT: %[[SUM:.*]] = nd.core.reduce <add> %arg2 axes [0]
 // CHECK-NEXT: return %[[SUM]]
 func.func @broadcast_becomes_a_sum(%x: !m, %bias: !v, %seed: !m) -> !v {
   %tape, %y = nd.tape ({
@@ -58,13 +58,13 @@ func.func @watched_constant_stays_apart(%seed: !v) -> !v {
 
 // One stack is enough: the slope needs only what went into the sine.
 // CHECK-LABEL: func @loop_saves_its_steps(
-// CHECK: nd.core.stack [] : () -> !nd.stack<tensor<4xf32>>
+// CHECK: piton.empty_stack {{.*}}tensor<4xf32>
 // CHECK: scf.while
 // CHECK: nd.sin %[[SO_FAR:[a-z0-9]+]]
-// CHECK: nd.core.push %{{.*}}, %[[SO_FAR]][]
+// CHECK: piton.push {{.*}}%[[SO_FAR]]
 // CHECK: scf.while
-// CHECK: %[[POPPED:.*]]:2 = nd.core.pop
-// CHECK: nd.cos %[[POPPED]]#1
+// CHECK: %{{.*}}, %[[POPPED:.*]] = piton.pop
+// CHECK: nd.cos %[[POPPED]]
 func.func @loop_saves_its_steps(%x: !v, %steps: !m) -> !v {
   %tape, %y = nd.tape ({
     nd.watch %x : (!v) -> ()

@@ -34,7 +34,7 @@ func.func @tensor_dialect() {
 func.func @core_op() {
   // expected-error @below {{is not one of the ops that Piton runs}}
   // expected-note @below {{docs/language.md lists them; for tensors, use nd ops}}
-  %y = nd.core.iota [0] : () -> tensor<4xi64>
+  %y = nd.core.iota axis 0 : tensor<4xi64>
   return
 }
 

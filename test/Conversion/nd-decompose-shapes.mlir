@@ -18,7 +18,7 @@ func.func @static_sizes_propagate(%a: tensor<2x3xf32>, %b: tensor<3x5xf32>) -> t
 }
 
 // CHECK-LABEL: func @shape_arithmetic_folds(
-// CHECK-NEXT: nd.core.reshape %arg0[] : (tensor<4x6xf32>) -> tensor<8x3xf32>
+// CHECK-NEXT: piton.reshape %arg0 : tensor<4x6xf32> -> tensor<8x3xf32>
 // CHECK-NEXT: return
 func.func @shape_arithmetic_folds(%x: tensor<4x6xf32>) -> tensor<8x3xf32> {
   %factors = arith.constant dense<[4, 1]> : tensor<2xi32>
@@ -31,7 +31,7 @@ func.func @shape_arithmetic_folds(%x: tensor<4x6xf32>) -> tensor<8x3xf32> {
 }
 
 // CHECK-LABEL: func @static_broadcast(
-// CHECK-NEXT: %[[ROWS:.*]] = nd.core.broadcast %arg1[] : (tensor<3xf32>) -> tensor<2x3xf32>
+// CHECK-NEXT: %[[ROWS:.*]] = nd.core.broadcast %arg1 stretched [] : tensor<3xf32> -> tensor<2x3xf32>
 // CHECK-NEXT: nd.add %arg0, %[[ROWS]]
 func.func @static_broadcast(%x: tensor<2x3xf32>, %row: tensor<3xf32>) -> tensor<2x3xf32> {
   %y = nd.add %x, %row : (tensor<2x3xf32>, tensor<3xf32>) -> tensor<2x3xf32>

@@ -1,6 +1,6 @@
 // Each kind of core op, as `linalg` or as scalar arithmetic.
 //
-// RUN: piton-opt %s --convert-nd-to-linalg | FileCheck %s --implicit-check-not="= nd."
+// RUN: piton-opt %s --convert-nd-to-linalg | FileCheck %s --implicit-check-not="nd."
 
 // CHECK-DAG: #[[$SAME:.*]] = affine_map<(d0, d1) -> (d0, d1)>
 // CHECK-DAG: #[[$SWAPPED:.*]] = affine_map<(d0, d1) -> (d1, d0)>
@@ -86,11 +86,11 @@ func.func @unknown_size(%x: tensor<?xf32>) -> tensor<?xf32> {
   return %r : tensor<?xf32>
 }
 
-// CHECK-LABEL: func @reshapes_and_ordered_ops_stay(
-// CHECK-NEXT: = nd.core.cumsum
-// CHECK-NEXT: = nd.core.reshape
+// CHECK-LABEL: func @what_upstream_lacks_is_a_piton_op(
+// CHECK-NEXT: = piton.scan
+// CHECK-NEXT: = piton.reshape
 // CHECK-NEXT: return
-func.func @reshapes_and_ordered_ops_stay(%x: !m) -> tensor<2x3x1xf32> {
+func.func @what_upstream_lacks_is_a_piton_op(%x: !m) -> tensor<2x3x1xf32> {
   %sums = nd.cumsum %x : (!m) -> !m
   %r = nd.expand_dims %sums {axis = 2} : (!m) -> tensor<2x3x1xf32>
   return %r : tensor<2x3x1xf32>

@@ -98,8 +98,8 @@ def VectorizeLanesPass : Piton_Pass<"piton-vectorize-lanes"> {
   let description = [{
     A loop gets an unrolled part, a part of single registers, and one masked tail. Masks become
     vector masks, or blends where the CPU cannot mask an access. Block strides become one access
-    for each data block. Each tile op becomes code on whole registers. Those for products and transposes become calls of
-    one function for each shape.
+    for each data block. Each tile op becomes code on whole registers. Products and transposes are
+    emitted once for each shape, as functions.
   }];
   let options = [Option<"scalar", "scalar", "bool", "false", "Run one lane at a time instead">];
 }
@@ -118,7 +118,6 @@ def OutlineTasksPass : Piton_Pass<"piton-outline-tasks"> {
   let summary = "Moves the regions that threads run into functions, and has the runtime call them";
   let description = [{
     The values that a `piton.parallel` or a `piton.launch` uses reach its function through a buffer.
-    
   }];
 }
 

@@ -24,9 +24,10 @@ def DecomposeNDPass : Pass<"nd-decompose", "::mlir::ModuleOp"> {
   let summary = "Rewrites `nd` ops into the core, and differentiates tapes";
   let description = [{
     Each op becomes guards, element-wise ops on operands of one shape, `nd.core` ops, the `piton`
-    dialect's ops on tensors, and `scf` branches and loops. Static sizes propagate, and arithmetic on shapes folds. Complex, ragged and
-    sparse tensors become their real, dense parts. An `nd.gradient` becomes the ops that compute it.
-    A loop that makes strings gets calls that free those which it does not keep.
+    dialect's ops on tensors, and `scf` branches and loops. Static sizes propagate, and arithmetic on
+    shapes folds. Complex, ragged and sparse tensors become their real, dense parts. An `nd.gradient`
+    becomes the ops that compute it. A loop that makes strings gets calls that free those which it
+    does not keep.
   }];
   
   let dependentDialects = ["::piton::nd::NdDialect"];

@@ -1,7 +1,8 @@
-// One source on its way to LLVM IR.
+// One source on its way to machine code.
 #pragma once
 
 #include "piton/Driver/Backend.h"
+#include "piton/Driver/CodeCache.h"
 #include "piton/Driver/Pipeline.h"
 #include "piton/Driver/SourceOptions.h"
 
@@ -25,8 +26,13 @@ public:
   bool isWatched();
   /// Those that were given, and those that the program records.
   runtime::CheckOptions checkOptions() const;
-  /// Generates machine code for a program that `compile` gave, and links it into this process.
-  llvm::Expected<LoadedCode> load(LlvmProgram &program, bool tellPerf);
+  struct LoadOptions {
+    bool usesCache = true, tellsPerf = false;
+  };
+  /// Compiles the program, or finds it in the cache, and links it into this process. The module
+  /// then has at least its attributes and its entry points. An error without text has been
+  /// reported.
+  llvm::Expected<LoadedCode> compileAndLoad(LoadOptions how);
 
   MLIRContext *getContext() { return &context; }
   ModuleOp getModule() { return *module; }
@@ -38,6 +44,9 @@ public:
 
 private:
   OwningOpRef<ModuleOp> parseMlir(llvm::SourceMgr &from);
+  void addPasses(OpPassManager &passes) const;
+  std::string describeSettings();
+  FailureOr<std::string> compileToObject(const CodeCache *cache);
 
   PipelineOptions options;
   raw_ostream &messages;

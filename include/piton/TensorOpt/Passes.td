@@ -23,10 +23,10 @@ def PrepareLinalgPass : TensorPass<"piton-prepare-linalg"> {
 def FormKernelsPass : TensorPass<"piton-form-kernels"> {
   let summary = "Fuses ops into kernels, and shares the kernels that are equal";
   let description = [{
-    Each group of ops becomes a `piton.kernel` and a `piton.dispatch`. A kernel computes its operands
-    where it needs them, through views and reshapes, and keeps a row in cache from one reduction to
-    the next. Kernels are equal if they differ only in their locations. An op whose form the pass
-    does not know is an error.
+    Each group of ops becomes a `piton.kernel` and a `piton.dispatch`. A fused kernel computes its
+    intermediate values where they are read, through views and reshapes, and keeps a row in cache
+    from one reduction to the next. Kernels are equal if they differ only in their locations. An op
+    whose form the pass does not know is an error.
   }];
   let options = [
     Option<"plain", "plain", "bool", "false", "Make each op a kernel of its own">,

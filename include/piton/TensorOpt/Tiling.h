@@ -10,6 +10,8 @@ namespace piton::kernel {
 /// A sum starts afresh after so many elements of a row, or rows of a column. These two bound its
 /// error, so they are the same on every target.
 inline constexpr int64_t kRowSumLength = 4096, kColumnSumLength = 128;
+/// With so many rows, every thread has some.
+inline constexpr int64_t kEnoughRows = 8;
 /// However short it is, a row that is reduced takes about as long as one of this length.
 inline constexpr int64_t kShortestRow = 64;
 

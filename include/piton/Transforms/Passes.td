@@ -23,7 +23,7 @@ def InlinePass : Pass<"piton-inline", "::mlir::ModuleOp"> {
     the functions that are no longer called.
   }];
   let options = [
-    Option<"scope", "scope", "::piton::InlineScope", "::piton::InlineScope::All", "Which calls", [{
+    Option<"scope", "scope", "::piton::InlineScope", "::piton::InlineScope::All", "Which calls: all, tensors (those that work on tensors) or tapes (only those in tapes)", [{
       ::llvm::cl::values(clEnumValN(::piton::InlineScope::All, "all", "any"),
                          clEnumValN(::piton::InlineScope::Tensors, "tensors", "those that work on tensors"),
                          clEnumValN(::piton::InlineScope::Tapes, "tapes", "only those in tapes"))}]>,

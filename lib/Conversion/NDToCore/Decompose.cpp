@@ -9,6 +9,7 @@
 #include "FreeStrings.h"
 #include "Tape.h"
 
+#include "piton/Conversion/Connectivity.h"
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/ND/IR/CoreOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
@@ -76,6 +77,9 @@ public:
       variable.erase();
     return success();
   }
+
+  /// For each source of the latest gradient, whether its target depends on it.
+  SmallVector<bool> connected;
 
 private:
   /// Those with tensors, and those that call them.
@@ -306,7 +310,7 @@ private:
   Items takeGradient(Expansion &op) {
     Items blanks = GradientOp::expand(op);
     FailureOr<Items> gradients =
-        tapes.at(op.op->getOperand(0).getDefiningOp())->gradient(op, blanks);
+        tapes.at(op.op->getOperand(0).getDefiningOp())->gradient(op, blanks, connected);
     hasError = failed(gradients);
     if (hasError)
       return {};
@@ -342,10 +346,19 @@ private:
 struct DecomposeND : piton::impl::DecomposeNDPassBase<DecomposeND> {
 
   void runOnOperation() override {
-    if (failed(requireGuards(getOperation())) || failed(Decomposer(getOperation()).run()))
+    if (failed(requireGuards(getOperation())) || failed(requireDenseTensors(getOperation())) ||
+        failed(Decomposer(getOperation()).run()))
       signalPassFailure();
   }
 };
 
 } // namespace
+
+FailureOr<SmallVector<bool>> findConnectedSources(ModuleOp module) {
+  Decomposer decomposer(module);
+  if (failed(decomposer.run()))
+    return failure();
+  return decomposer.connected;
+}
+
 } // namespace piton::nd

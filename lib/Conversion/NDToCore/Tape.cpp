@@ -34,7 +34,8 @@ void Tape::close(ArrayRef<Item> yielded) {
   recording.end = mark();
 }
 
-FailureOr<Items> Tape::gradient(Expansion &op, ArrayRef<Item> blanks) {
+FailureOr<Items> Tape::gradient(Expansion &op, ArrayRef<Item> blanks,
+                                SmallVectorImpl<bool> &connected) {
   Operation *tape = op.op->getOperand(0).getDefiningOp();
   auto yielded = [&](Value result) {
     return results[llvm::cast<OpResult>(result).getResultNumber() - 1];
@@ -64,6 +65,7 @@ FailureOr<Items> Tape::gradient(Expansion &op, ArrayRef<Item> blanks) {
     return failure();
 
   Items found;
+  connected.clear();
   for (auto [position, gradient, blank] : llvm::enumerate(*gradients, blanks)) {
     if (!gradient && op.text("unconnected_gradients") != "zero") {
       InFlightDiagnostic error = op.op->emitOpError("has a target that does not depend on ");
@@ -75,6 +77,7 @@ FailureOr<Items> Tape::gradient(Expansion &op, ArrayRef<Item> blanks) {
                             R"(or ask for zeros with unconnected_gradients = "zero")";
       return error;
     }
+    connected.push_back(static_cast<bool>(gradient));
     found.push_back(gradient ? reshape(gradient, blank.shape) : zerosLike(blank));
   }
   return found;

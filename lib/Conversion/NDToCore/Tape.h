@@ -18,8 +18,9 @@ public:
   Tensor noteRead(VariableOp variable, const Tensor &contents);
   void close(ArrayRef<Item> yielded);
 
-  /// `op` has the operands, and `blanks` the results' shapes. A failure has been reported.
-  FailureOr<Items> gradient(Expansion &op, ArrayRef<Item> blanks);
+  /// `op` has the operands, and `blanks` the results' shapes. `connected` gets a flag for each
+  /// source. A failure has been reported.
+  FailureOr<Items> gradient(Expansion &op, ArrayRef<Item> blanks, SmallVectorImpl<bool> &connected);
 
   /// For each watched value, the tensor that it was before, and the one that it became.
   llvm::MapVector<Value, std::pair<Tensor, Tensor>, DenseMap<Value, unsigned>,

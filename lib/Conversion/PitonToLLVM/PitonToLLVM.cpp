@@ -6,6 +6,7 @@
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
 #include "piton/Dialect/Piton/IR/TileOps.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -38,8 +39,7 @@ static LogicalResult checkReady(ModuleOp module) {
     auto buffer = dyn_cast<AllocOp>(op);
     if (!llvm::is_contained({"lt", "nd", "linalg", "tensor"},
                             op->getName().getDialectNamespace()) &&
-        llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
-        !isa<LanesOp, SaturateOp, ParallelOp, LaunchOp>(op) && !isTileOp(op) &&
+        !hasTensors(op) && !isa<LanesOp, SaturateOp, ParallelOp, LaunchOp>(op) && !isTileOp(op) &&
         (!buffer || buffer.getScratch()))
       return WalkResult::advance();
     return op->emitOpError("needs earlier passes first; --piton-cpu-pipeline runs them all");

@@ -61,7 +61,7 @@ static void aTensorGivenTwiceIsDeletedOnce(void) {
 }
 
 static int failsWith(Reply *reply, const char *text) {
-  return !ask(reply) && said("program.mlir:9:8: error: 'nd.numpy_function' op") && said(text);
+  return !ask(reply) && said("program.mlir:8:8: error: 'nd.numpy_function' op") && said(text);
 }
 
 static void failuresAreErrorsAtTheOp(void) {

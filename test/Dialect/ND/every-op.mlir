@@ -262,11 +262,18 @@ func.func @regions(%b: !b, %i: !i, %v: !v, %m: !m, %ragged: !ragged, %sparse: !s
 func.func @gradients(%v: !v) {
   %tape, %y = nd.tape ({
     nd.watch %v {variables = [@w]} : (!v) -> ()
+    %straight_through = nd.straight_through %v, %v : (!v, !v) -> !v
     %stop_gradient = nd.stop_gradient %v : (!v) -> !v
     %distinct = nd.distinct %v : (!v) -> !v
     nd.yield %v : !v
   }) {persistent = true} : () -> (!nd.tape, !v)
   %gradient = nd.gradient %tape, %y, %v {unconnected_gradients = "zero"} : (!nd.tape, !v, !v) -> !v
   %watched_variables = nd.watched_variables %tape : (!nd.tape) -> tensor<1x!nd.string>
+  return
+}
+
+func.func @random(%shape: tensor<1xi32>, %seed: tensor<2xi64>) {
+  %random_uniform = nd.random_uniform %shape, %seed : (tensor<1xi32>, tensor<2xi64>) -> !v
+  %random_normal = nd.random_normal %shape, %seed : (tensor<1xi32>, tensor<2xi64>) -> !v
   return
 }

@@ -26,7 +26,7 @@ func.func @inferred(%x: !open, %w: !w, %row: tensor<5xf32>, %p: tensor<i1>, %siz
 // -----
 
 func.func @only_the_result_names_the_element(%x: tensor<4xf32>) {
-  // expected-error @below {{needs 1 result(s)}}
+  // expected-error @below {{cannot infer its result types}}
   // expected-note @below {{write their types after '->'}}
   %y = nd.cast %x : (tensor<4xf32>)
   return

@@ -11,6 +11,16 @@ func.func @count(%n: tensor<i32>) -> tensor<?xi32> {
 }
 
 // -----
+// ArrayOps.td: Random numbers
+
+// Gives other noise for each step, and the same whenever that step comes again.
+func.func @noise(%key_and_step: tensor<2xi64>) -> tensor<4x8xf32> {
+  %shape = arith.constant dense<[4, 8]> : tensor<2xi32>
+  %noise = nd.random_normal %shape, %key_and_step : (tensor<2xi32>, tensor<2xi64>) -> tensor<4x8xf32>
+  return %noise : tensor<4x8xf32>
+}
+
+// -----
 // ArrayOps.td: Shapes
 
 // Lists the elements column by column.

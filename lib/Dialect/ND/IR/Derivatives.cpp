@@ -113,6 +113,7 @@ void attachDerivatives(MLIRContext &context) {
 
 } // namespace
 
+/// An op that is not listed here stops the gradient, as a constant does.
 void addDerivatives(MLIRContext &context) {
   attachDerivatives<CoreAliasOp, CoreRouteOp, TensorReshapeOp, CoreBroadcastOp, CoreTransposeOp,
                     CoreSliceOp, CoreUpdateOp, CoreGatherOp, TensorScatterOp, PushOp, PopOp,

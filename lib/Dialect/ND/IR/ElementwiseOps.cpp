@@ -1,6 +1,7 @@
 // The element-wise ops: the formulas that are too long for their definitions.
 
 #include "piton/Dialect/ND/IR/ElementwiseOps.h"
+#include "RandomBits.h"
 #include "piton/Dialect/Piton/IR/Rounding.h"
 
 #include "mlir/IR/Matchers.h"

@@ -147,7 +147,7 @@ Tensor Expansion::filler(size_t position) {
 Type Expansion::resultElement(size_t position, StringRef classes) {
   Type fallback = graph.types().getI64Type();
   if (!graph.check(position < op->getNumResults(),
-                   {"needs {0} result(s)",
+                   {infersResults ? "cannot infer its result types" : "needs {0} result(s)",
                     infersResults ? "write their types after '->'" : "",
                     {position + 1}}))
     return fallback;

@@ -201,6 +201,13 @@ Items GradientOp::expand(Expansion &op) {
   return results;
 }
 
+Items StraightThroughOp::expand(Expansion &op) {
+  Shape shape = op.graph.requireSame(op[0].shape, op[1].shape, "nothing broadcasts here");
+  if (op.graph.hasFailed)
+    return {};
+  return {withGradientOf(reshape(op[0], shape), [&] { return Tensor(op[1]); })};
+}
+
 void addProgramOps(NdDialect &dialect) {
   addOps<
 #define GET_OP_LIST

@@ -201,8 +201,9 @@ Type Emitter::widen(Type element, int64_t width) {
 Expr Emitter::iota(Type element, int64_t width) {
   if (width == 1)
     return typed(0, element);
-  auto numbers = llvm::map_to_vector(
-      llvm::seq(width), [&](int64_t lane) { return APInt(element.getIntOrFloatBitWidth(), lane); });
+  auto numbers = llvm::map_to_vector(llvm::seq(width), [&](int64_t lane) {
+    return APInt(64, lane).trunc(element.getIntOrFloatBitWidth());
+  });
   return make<arith::ConstantOp>(DenseElementsAttr::get(VectorType::get(width, element), numbers));
 }
 

@@ -3,6 +3,8 @@
 #include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 using namespace piton;
 
 LogicalResult piton::requireEarlierPass(Operation *root, StringRef pass,
@@ -20,4 +22,18 @@ LogicalResult piton::requireGuards(ModuleOp module) {
   if (module->hasAttr(kGuardedAttr))
     return success();
   return requireEarlierPass(module, "piton-guard-program", llvm::IsaPred<ModuleOp>);
+}
+
+LogicalResult piton::requireDenseTensors(Operation *root) {
+  WalkResult result = root->walk([](Operation *op) -> WalkResult {
+    auto constant = dyn_cast<arith::ConstantOp>(op);
+    if (llvm::any_of(llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()),
+                     llvm::IsaPred<UnrankedTensorType>))
+      return op->emitOpError("has a tensor without a rank; write its sizes, as in tensor<?x?xf32>");
+    if (constant && isa<TensorType>(constant.getType()) &&
+        !isa<DenseElementsAttr>(constant.getValue()))
+      return op->emitOpError("has contents that are not written as 'dense<...>'");
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
 }

@@ -105,7 +105,8 @@ LogicalResult RunBlocksOp::verifySymbolUses(SymbolTableCollection &symbols) {
 bool piton::hasTensors(Operation *op) {
   if (auto function = dyn_cast<func::FuncOp>(op))
     return llvm::any_of(function.getArgumentTypes(), isTensorOrStack);
-  return llvm::any_of(op->getOperandTypes(), isTensorOrStack) ||
+  return isa<ComputeOp, InvokeOp, RunBlocksOp>(op) ||
+         llvm::any_of(op->getOperandTypes(), isTensorOrStack) ||
          llvm::any_of(op->getResultTypes(), isTensorOrStack);
 }
 

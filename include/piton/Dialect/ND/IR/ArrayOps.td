@@ -35,6 +35,22 @@ def Nd_SequenceMaskOp : Nd_Op<"sequence_mask", "lengths: ix, [maxlen: ix scalar]
 def Nd_MeshgridOp : Nd_Op<"meshgrid", "vectors...: vector", "indexing: xy|ij = xy",
     "Spreads each vector over the grid that they span", "`xy` swaps the first two axes.">;
 
+//===--- Random numbers ---===//
+
+defvar seedNote = [{
+  The seed has two entries. Each element depends on them and on its own position alone, so one seed
+  gives the same tensor on any number of threads. The generator is Threefry-2x32 with 20 rounds.
+}];
+
+def Nd_RandomUniformOp : Nd_Op<"random_uniform",
+    "sizes: shape, seed: ix vector, [low: I scalar], [high: scalar]", "",
+    "Draws numbers that are evenly spread", !strconcat([{
+  Without bounds it gives F, from 0 to below 1. With both, it gives integers of their type, from
+  `low` to below `high`.
+}], seedNote)>;
+def Nd_RandomNormalOp : Nd_Op<"random_normal", "sizes: shape, seed: ix vector", "",
+    "Draws F from the standard normal distribution", seedNote>;
+
 //===--- Shapes ---===//
 
 def Nd_IdentityOp : Nd_Op<"identity", "x", "", "Gives x",

@@ -122,6 +122,19 @@ def Nd_AtanhOp : Nd_FunctionOp<"atanh", "Gives the inverse hyperbolic tangent",
 def Nd_HypotOp : Nd_ElementwiseOp<"core.hypot", "x: F, y", "Gives the magnitude of `x + iy`",
     "hypot(x, y)", ["g * x / select(r == 0, 1, r)", "g * y / select(r == 0, 1, r)"]>;
 
+//===--- Random numbers ---===//
+
+def Nd_ThreefryOp : Nd_ElementwiseOp<"core.threefry", "x: I, y",
+    "Gives 64 random bits for the key x and the counter y", "threefry(x, y)">;
+def Nd_BitsToUniformOp : Nd_ElementwiseOp<"core.bits_to_uniform", "x: I",
+    "Turns 64 random bits into F from 0 to below 1", "bitsToUniform(x, type)">,
+    Nd_As<"apply(getOperationName(), op[0], op.resultElement(0, \"F\"))">;
+def Nd_BitsToNormalOp : Nd_ElementwiseOp<"core.bits_to_normal", "x: I",
+    "Turns 64 random bits into F with the standard normal distribution", "bitsToNormal(x, type)">,
+    Nd_As<"apply(getOperationName(), op[0], op.resultElement(0, \"F\"))">;
+def Nd_BitsBelowOp : Nd_ElementwiseOp<"core.bits_below", "x: I, y",
+    "Turns 64 random bits into an integer below y, which has no sign", "bitsBelow(x, y)">;
+
 //===--- Tests and choices ---===//
 
 def Nd_EqualOp : Nd_ComparisonOp<"equal", "x, y", "==">;

@@ -26,8 +26,8 @@ def Nd_Dialect : Dialect {
       `sparse tensor` may be sparse or dense, and one marked `any` may be of any of these kinds.
     - Attributes are spelled `axis = -1` (`int`), `array<i64: 0, 2>` (`ints`), `true` (`bool`),
       `0.1 : f32` (`f32`), `"text"` (`str`, or one of the choices `a|b`), `@name` (`sym`) and
-      `[@a, @b]` (`syms`). A negative axis counts from the end. An attribute with a dot in its name, such
-      as `my.note`, means nothing to Piton, and is kept.
+      `[@a, @b]` (`syms`). A negative axis counts from the end. An attribute with a dot in its name,
+      such as `my.note`, means nothing to Piton, and is kept until its op is decomposed.
 
     The `nd.core` ops are the compiler's own. They are trusted, and may change between releases.
   }];

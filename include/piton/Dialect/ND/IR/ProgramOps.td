@@ -154,5 +154,7 @@ def Nd_DistinctOp : Nd_EffectOp<"distinct", "x: F", "",
 
 def Nd_StopGradientOp : Nd_Op<"stop_gradient", "x", "", "Gives x, and lets no gradient through">,
     Nd_As<"stopGradient(op[0])">;
+def Nd_StraightThroughOp : Nd_Op<"straight_through", "x: F, source", "",
+    "Gives x, and sends its gradient to `source` instead", "The two have one shape.">;
 
 #endif // PITON_ND_PROGRAM_OPS_TD

@@ -25,7 +25,8 @@ def Piton_ScheduleAttr : AttrDef<Piton_Dialect, "Schedule"> {
   let description = [{
     A tile is what a thread takes at a time, and `registers` is the part of a tile that is held in
     registers. Both are in elements. At run time a tile is cut to the sizes at hand, and one whose
-    rows turn out shorter takes more rows instead.
+    rows turn out shorter takes more rows instead. The length of a partial sum decides the rounding
+    too, so a change to it changes results.
 
     | strategy | the lanes run | `tile` | `registers` |
     | --- | --- | --- | --- |

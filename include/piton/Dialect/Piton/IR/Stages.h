@@ -13,4 +13,7 @@ LogicalResult requireEarlierPass(Operation *root, StringRef pass,
 /// Folding or lowering a program that has no guards yet would lose its faults.
 LogicalResult requireGuards(ModuleOp module);
 
+/// Refuses a tensor without a rank, and a constant one that is not dense.
+LogicalResult requireDenseTensors(Operation *root);
+
 } // namespace piton

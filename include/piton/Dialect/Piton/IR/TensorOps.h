@@ -11,7 +11,7 @@
 namespace piton {
 
 inline bool isTensorOrStack(Type type) { return isa<TensorType, StackType>(type); }
-/// Whether an op itself takes or gives one of those, or is a function that takes one.
+/// Whether an op itself takes or gives one of those or could, or is a function that takes one.
 bool hasTensors(Operation *op);
 inline int64_t rankOf(Value tensor) { return llvm::cast<ShapedType>(tensor.getType()).getRank(); }
 

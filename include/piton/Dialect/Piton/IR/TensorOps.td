@@ -89,7 +89,7 @@ def Piton_TensorScatterOp : Piton_Op<"scatter", [
                        OptionalAttr<Vector_CombiningKindAttr>:$kind, Variadic<I64>:$sizes);
   let results = (outs AnyRankedTensor:$result);
   let assemblyFormat = Piton_SizedSyntax<
-      "($kind^)? $slices `at` $indices (`into` $base^ `:` type($base))? `axis` $axis " #
+      "(`by` $kind^)? $slices `at` $indices (`into` $base^ `:` type($base))? `axis` $axis " #
       "`batch_axes` $batch_axes",
       "type($slices) `,` type($indices) `->` type($result)">.format;
   let hasVerifier = 1;

@@ -1,4 +1,4 @@
-// RUN: piton-opt %s --piton-inline | FileCheck %s --implicit-check-not=@twice
+// RUN: piton-opt %s --piton-inline --symbol-dce | FileCheck %s --implicit-check-not=@twice
 
 func.func private @twice(%x: i32) -> i32 {
   %y = arith.addi %x, %x : i32
