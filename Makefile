@@ -5,7 +5,7 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 # Where utils/configure puts a toolchain from conda-forge, if it needs one.
 export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo test build lint docs accuracy stress fuzz bench bench-kernels bench-tensors check-all clean
+.PHONY: demo test build lint docs accuracy stress fuzz bench bench-kernels bench-tensors bench-training check-all clean
 
 demo: build
 	@utils/demo $(BUILD)/bin
@@ -44,6 +44,7 @@ fuzz:
 bench:
 	$(MAKE) bench-kernels
 	$(MAKE) bench-tensors
+	$(MAKE) bench-training
 
 bench-kernels: build
 	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python -m bench.kernels --tool $(BUILD)/bin/piton-run
@@ -56,6 +57,17 @@ bench-tensors: build $(if $(PEERS_PYTHON),,$(BUILD)/peers/peers.txt)
 # torch.compile calls g++, and includes Python's headers.
 $(BUILD)/peers/peers.txt: bench/tensors/peers.txt
 	@utils/install-packages python3-venv python3-dev g++
+	/usr/bin/python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	cp $< $@
+
+# TensorFlow has an environment of its own, since it pins its own NumPy. TENSORFLOW_PYTHON names another.
+bench-training: build $(if $(TENSORFLOW_PYTHON),,$(BUILD)/tensorflow/peers.txt)
+	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python -m bench.training \
+	  --python $(or $(TENSORFLOW_PYTHON),$(BUILD)/tensorflow/bin/python)
+
+$(BUILD)/tensorflow/peers.txt: bench/training/peers.txt
+	@utils/install-packages python3-venv
 	/usr/bin/python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<
 	cp $< $@

@@ -1,6 +1,7 @@
 """Runs a workload through piton-run or through its baseline in C, and checks the answer."""
 
 import ctypes
+import os
 import re
 import subprocess
 import time
@@ -50,7 +51,11 @@ class Piton:
         return peak_bytes([str(self.tool), str(source), *flags])
 
     def _call(self, source: Path, *flags: str) -> str:
-        return subprocess.check_output([str(self.tool), str(source), *flags], text=True)
+        # No time may come from the cache of compiled code.
+        uncached = os.environ | {"PITON_CACHE_MB": "0"}
+        return subprocess.check_output(
+            [str(self.tool), str(source), *flags], text=True, env=uncached
+        )
 
 
 class Baselines:
