@@ -1,4 +1,7 @@
 // Expands maths functions and 16-bit floats into inline code.
+//
+//   %y = math.exp %x : vector<8xf32>   =>   %p = math.fma ... : vector<8xf32>
+//                                           ... the rest of a polynomial
 
 #include "Maths.h"
 #include "piton/Codegen/Passes.h"

@@ -1,4 +1,9 @@
 // Makes readers of a copy read its source.
+//
+//   piton.lanes %n { copy %x to %t }      =>   piton.lanes %n { copy %x to %t }
+//   piton.lanes %n { piton.read %t[0] }        piton.lanes %n { piton.read %x[0] }
+//
+// --piton-remove-dead-writes then removes a copy that has no reader left.
 
 #include "MemoryFacts.h"
 #include "piton/Codegen/Passes.h"

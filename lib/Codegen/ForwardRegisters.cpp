@@ -1,4 +1,10 @@
 // Replaces reads of the block's registers by their known values.
+//
+//   piton.set_register "mask_low", %a         piton.set_register "mask_low", %a
+//   %b = piton.get_register "mask_low"   =>
+//   uses %b                                   uses %a
+//
+// These registers are words of the block's state, not the CPU's vector registers.
 
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"

@@ -1,4 +1,10 @@
 // Fuses loops over the same lanes, and keeps their values in registers.
+//
+//   piton.lanes %n { piton.write %v, %t[0] }        piton.lanes %n {
+//   piton.lanes %n {                           =>     piton.write %v, %t[0]
+//     %w = piton.read %t[0]                           piton.write %v, %y[0]
+//     piton.write %w, %y[0]                         }
+//   }
 
 #include "MemoryFacts.h"
 #include "piton/Codegen/Passes.h"

@@ -1,4 +1,12 @@
 // Moves the regions that threads run into functions, and has the runtime call them.
+//
+//   piton.parallel %n work %w {        piton.store %x, %slots[0]
+//   ^bb0(%begin, %end):           =>   piton.call "parallel" [](%slots, ...) {function = @f.task}
+//     uses %x
+//   }                                  func.func private @f.task(%slots, %begin, %end) {
+//                                        %x = piton.load %slots[0]
+//                                        uses %x
+//                                      }
 
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"

@@ -1,4 +1,11 @@
 // Packs a function's buffers into one allocation.
+//
+//   %a = piton.alloc %c1024   =>   %frame = piton.call "allocate" [](%c2048)
+//   %b = piton.alloc %c1024        %a = piton.advance %frame[0]
+//                                  %b = piton.advance %frame[1024]
+//                                  piton.call "release" [](%frame)
+//
+// Buffers that are never in use at the same time may share their bytes.
 
 #include "MemoryFacts.h"
 #include "piton/Codegen/Passes.h"

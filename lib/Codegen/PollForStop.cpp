@@ -1,4 +1,9 @@
 // Lets the host stop a program that runs too long.
+//
+//   scf.for %i = 0 to %n {        scf.for %i = 0 to %n {
+//     ...                    =>     piton.guard %no_stop_request "interrupt" ...
+//   }                               ...
+//                                 }
 
 #include "IntegerFacts.h"
 #include "piton/Codegen/Passes.h"

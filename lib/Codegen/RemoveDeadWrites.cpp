@@ -1,4 +1,10 @@
 // Removes writes to local buffers that nothing reads, and then the buffers.
+//
+//   %t = piton.alloc %bytes
+//   piton.lanes %n {               piton.lanes %n {
+//     piton.write %v, %t[0]   =>
+//     piton.write %v, %y[0]          piton.write %v, %y[0]
+//   }                              }
 
 #include "MemoryFacts.h"
 #include "piton/Codegen/Passes.h"

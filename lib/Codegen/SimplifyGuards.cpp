@@ -1,4 +1,10 @@
 // Removes guards that must hold, and moves the others out of their loops.
+//
+//   scf.for %i = 0 to 8 {             scf.for %i = 0 to 8 { piton.guard (%n > 0) ... }
+//     piton.guard (%i < 8) ...   =>   scf.for %i = 0 to 8 {
+//     piton.guard (%n > 0) ...          piton.store ...
+//     piton.store ...                 }
+//   }
 
 #include "IntegerFacts.h"
 #include "piton/Codegen/Passes.h"

@@ -1,4 +1,10 @@
 // Moves stretches of very long functions into functions of their own.
+//
+//   func.func @f(%x) {        func.func @f(%x) {
+//     thousands of ops   =>     %y = call @f.part(%x)
+//   }                           call @f.part_0(%y)
+//                               ...
+//                             }
 
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"

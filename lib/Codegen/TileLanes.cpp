@@ -1,4 +1,11 @@
 // Splits loops with masks or strides into repeats.
+//
+//   piton.lanes %c256 period 64 {              scf.for %i = 0 to 4 {
+//     piton.read %in[0] strides(%b, %r)   =>     piton.lanes %c64 period 64 one_repeat {
+//   }                                              piton.read %in[%i * %r] strides(%b, 0)
+//                                              } }
+//
+// The tiles of tensor programs are another matter: see TensorOpt/ChooseTiles.cpp.
 
 #include "IntegerFacts.h"
 #include "piton/Codegen/Passes.h"

@@ -131,6 +131,7 @@ private:
            (across == along && nest.reducesColumns && !(outerSize(-1) < 8).isTrue());
   }
 
+  /// A tile has as many rows as fill the first cache. A softmax gets this strategy.
   Choice rows(ArrayRef<Sweep> sweeps) const {
 
     int64_t sumLength = 1, longest = kShortestRow;
@@ -167,6 +168,7 @@ private:
 
   //===--- Products ---===//
 
+  /// Only a tile's rows are chosen here. Its depth and its registers are `ProductTiles`'s.
   Choice matmul() const {
     constexpr int64_t kMostRows = 512;
     ArrayRef<Loop> loops = nest.productLoops;

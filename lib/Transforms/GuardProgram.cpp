@@ -1,4 +1,9 @@
 // Makes the upstream ops of a program safe to run.
+//
+//   %q = arith.divui %a, %b   =>   piton.guard (%b != 0) "arithmetic" "divides by zero" ...
+//                                  %q = arith.divui %a, %b
+//
+// It marks the module as `piton.guarded`, and leaves a module with that mark alone.
 
 #include "AdmitProgram.h"
 #include "FreeMemRefs.h"

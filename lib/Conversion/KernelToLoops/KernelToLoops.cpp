@@ -7,8 +7,8 @@
 //   piton.dispatch @kernel ins(%from) outs(%to)                 piton.write exp(%v), %to[...]
 //                                                         } } }
 //
-// Elementwise.cpp, Rows.cpp, Columns.cpp and Matmul.cpp have the strategies. Each op that works in
-// order has a file of its own.
+// Elementwise.cpp, Rows.cpp, Columns.cpp and Matmul.cpp have the strategies. Scan.cpp,
+// Scatter.cpp, Nonzero.cpp and Pooling.cpp have the ops that take their elements in order.
 
 #include "NestEmitter.h"
 #include "piton/Conversion/Passes.h"

@@ -64,7 +64,7 @@ Items MaxPool2dOp::expand(Expansion &op) {
     Expr last = room / stride;
     pooled.push_back(select(last * stride >= plane[axis] + padding, last, last + 1));
   }
-  // The core op compares signed numbers.
+  // `piton.max_pool` compares integers as signed.
   Tensor x =
       op[0].element.isUnsignedInteger() ? cast(op[0], graph.types().getI16Type()) : Tensor(op[0]);
   x = reshape(x, joined(countOf(planes), plane));

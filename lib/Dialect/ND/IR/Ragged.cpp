@@ -116,7 +116,6 @@ Items RaggedReduceOp::expand(Expansion &op) {
                    {"takes the mean of {0}", "cast the values to floats", {element}}))
     return {};
   Places places(op[0]);
-  // The core op compares signed numbers.
   Tensor x = element.isUnsignedInteger() ? asI64(op[0]) : widened(op[0]);
   auto byRow = [&](const Tensor &values, const Expr &start, Combiner combiner) {
     return scatter(graph.fill(places.lengths.shape, start, x.element), places.row, values, 0, 0,
