@@ -42,13 +42,15 @@ add_custom_command(OUTPUT ascendc.md
   DEPENDS piton-ascendc-headers ${definitions} ${headers} ${script} VERBATIM)
 list(APPEND pages ascendc.md)
 
-set(script ${PROJECT_SOURCE_DIR}/python/list_lt.py)
-set(package ${PROJECT_SOURCE_DIR}/python/piton/lt)
-file(GLOB modules CONFIGURE_DEPENDS ${package}/*.py)
-add_custom_command(OUTPUT python-kernels.md
-  COMMAND Python3::Interpreter ${script} ${package} > python-kernels.md
-  DEPENDS ${modules} ${script} VERBATIM)
-list(APPEND pages python-kernels.md)
+set(python ${PROJECT_SOURCE_DIR}/python)
+set(list_lt Python3::Interpreter -B ${python}/list_lt.py ${python}/piton/lt)
+set(list_nd Python3::Interpreter -B ${python}/list_nd.py ${python}/piton)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS ${python}/*.py)
+add_custom_command(OUTPUT python-kernels.md COMMAND ${list_lt} > python-kernels.md
+  DEPENDS ${modules} VERBATIM)
+add_custom_command(OUTPUT python-tensors.md COMMAND ${list_nd} > python-tensors.md
+  DEPENDS ${modules} VERBATIM)
+list(APPEND pages python-kernels.md python-tensors.md)
 
 set(nd_records ${PROJECT_BINARY_DIR}/nd-ops.json)
 add_custom_command(OUTPUT ${nd_records} DEPENDS ${definitions}
@@ -62,7 +64,7 @@ add_custom_target(piton-docs
           > ${PROJECT_SOURCE_DIR}/python/piton/lt/_formulas.py
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/python/generate_nd.py ${nd_records}
           > ${PROJECT_SOURCE_DIR}/python/piton/nd/_regular.py
-  # This page has the docstrings that the line above has just written.
-  COMMAND Python3::Interpreter ${script} ${package}
-          > ${CMAKE_CURRENT_SOURCE_DIR}/reference/python-kernels.md
+  # These pages have the docstrings that the lines above have just written.
+  COMMAND ${list_lt} > ${CMAKE_CURRENT_SOURCE_DIR}/reference/python-kernels.md
+  COMMAND ${list_nd} > ${CMAKE_CURRENT_SOURCE_DIR}/reference/python-tensors.md
   DEPENDS piton-reference)

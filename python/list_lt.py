@@ -1,13 +1,23 @@
-"""Usage: list_lt.py PACKAGE_FOLDER. Prints the reference page of `piton.lt`.
-
-It reads the sources without importing them, so it needs no built module.
-"""
+"""Usage: list_lt.py PACKAGE_FOLDER. Prints the reference page of `piton.lt`."""
 
 import ast
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+
+from read_api import (
+    assigned_by,
+    declared,
+    definitions_in,
+    docstring_of,
+    is_property,
+    is_public,
+    listed,
+    parameters_of,
+    public_names,
+    read_modules,
+)
 
 INTRODUCTION = """\
 # The Python kernel API
@@ -50,45 +60,6 @@ RECORDERS = re.compile(r"record\w*|self\._(take|give)")
 WIDTH = 100
 
 
-def assigned_by(statement: ast.stmt) -> list[str]:
-    targets = statement.targets if isinstance(statement, ast.Assign) else []
-    return [node.id for one in targets for node in ast.walk(one) if isinstance(node, ast.Name)]
-
-
-def public_names(module: ast.Module) -> list[str]:
-    for statement in module.body:
-        if isinstance(statement, ast.Assign) and assigned_by(statement) == ["__all__"]:
-            return list(ast.literal_eval(statement.value))
-    return []
-
-
-def declared(name: str, kind: ast.expr | None, default: ast.expr | None) -> str:
-    text = name + (f": {ast.unparse(kind)}" if kind else "")
-    if isinstance(default, ast.Call) and isinstance(default.keywords[0].value, ast.Lambda):
-        default = default.keywords[0].value.body  # field(default_factory=lambda: ...)
-    return text + (f" = {ast.unparse(default)}" if default else "")
-
-
-def parameters_of(function: ast.FunctionDef) -> list[str]:
-    given = function.args
-    positional = given.posonlyargs + given.args
-    defaults = [None] * (len(positional) - len(given.defaults)) + given.defaults
-    texts = [
-        declared(one.arg, one.annotation, default)
-        for one, default in zip(positional, defaults, strict=True)
-        if one.arg != "self"
-    ]
-    if given.vararg:
-        texts.append(declared(f"*{given.vararg.arg}", given.vararg.annotation, None))
-    elif given.kwonlyargs:
-        texts.append("*")
-    for one, default in zip(given.kwonlyargs, given.kw_defaults, strict=True):
-        texts.append(declared(one.arg, one.annotation, default))
-    if given.kwarg:
-        texts.append(declared(f"**{given.kwarg.arg}", given.kwarg.annotation, None))
-    return texts
-
-
 def signature(name: str, parameters: list[str], result: ast.expr | None = None) -> str:
     gives = "" if result is None else ast.unparse(result)
     end = ")" if gives in ("", "None", "Any") else f") -> {gives}"
@@ -115,18 +86,11 @@ def ops_of(function: ast.FunctionDef) -> list[str]:
 
 
 def describe_function(function: ast.FunctionDef, name: str) -> Iterator[str]:
-    is_property = "property" in map(ast.unparse, function.decorator_list)
-    if not is_property:
+    if not is_property(function):
         yield signature(function.name, parameters_of(function), function.returns)
-    if not (docstring := ast.get_docstring(function)):
-        sys.exit(f"error: {name} is public, and so needs a docstring")
-    yield docstring
+    yield docstring_of(function, name)
     if links := [f"[`lt.{op}`](lt.md#lt{op})" for op in ops_of(function)]:
         yield f"It records {' or '.join(links)}."
-
-
-def listed(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
 
 
 def describe_class(definition: ast.ClassDef, public: list[str]) -> Iterator[str]:
@@ -150,20 +114,18 @@ def describe_class(definition: ast.ClassDef, public: list[str]) -> Iterator[str]
         yield f"It has the methods of {listed(inherited)}."
     # A method with no docstring is for Piton's own use.
     for method in methods.values():
-        is_public = not method.name.startswith("_") or method.name in ("__call__", "__getitem__")
-        if is_public and ast.get_docstring(method):
+        if is_public(method.name) and ast.get_docstring(method):
             yield f"#### `{name}.{method.name}`"
             yield from describe_function(method, f"{name}.{method.name}")
 
 
 def describe_section(modules: list[ast.Module]) -> Iterator[str]:
     public = [name for module in modules for name in public_names(module)]
-    # A function's last definition is the one that follows its overloads.
     definitions = {
-        one.name: one
+        name: one
         for module in modules
-        for one in module.body
-        if isinstance(one, ast.FunctionDef | ast.ClassDef) and one.name in public
+        for name, one in definitions_in(module.body).items()
+        if name in public
     }
     if others := [name for name in public if name not in definitions]:
         yield f"Constants and type aliases: {listed(others)}."
@@ -179,8 +141,7 @@ def describe_section(modules: list[ast.Module]) -> Iterator[str]:
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    files = sorted(Path(sys.argv[1]).glob("*.py"))
-    modules = {file.stem: ast.parse(file.read_text(encoding="utf-8")) for file in files}
+    modules = read_modules(Path(sys.argv[1]))
     for name, module in modules.items():
         if public_names(module) and not any(name in names for names in SECTIONS.values()):
             sys.exit(f"error: {name}.py has public names; add it to SECTIONS in {__file__}")

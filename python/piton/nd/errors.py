@@ -6,6 +6,8 @@ __all__ = ["DTypeError", "InvalidArgumentError", "OpError", "RunError", "ShapeEr
 
 
 class OpError(Exception):
+    """The base class of what an op raises."""
+
     @property
     def message(self) -> str:
         return str(self)
