@@ -10,8 +10,13 @@ export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 demo: build
 	@utils/demo $(BUILD)/bin
 
-test: build
+test: build $(BUILD)/example-modules/requirements.txt
 	@$(BUILD)/bin/piton-python utils/run_tests.py $(BUILD)
+
+# These bring a NumPy of their own, so only the example that plots sees them. Without them it does not plot.
+$(BUILD)/example-modules/requirements.txt: examples/requirements.txt | build
+	@echo "Installing into $(@D) with pip: $$(xargs <$<)"
+	-@$(BUILD)/bin/piton-python -m pip install --quiet --upgrade --target $(@D) --requirement $< && cp $< $@
 
 build:
 	@MLIR_DIR="$(MLIR_DIR)" utils/configure $(PRESET) $(BUILD)
