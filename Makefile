@@ -39,6 +39,7 @@ stress: build
 	$(BUILD)/bin/piton-python test/Property/eight_bits.py --tool $(BUILD)/bin/piton-run --full
 	PATH=$(abspath $(BUILD))/bin:$$PATH $(BUILD)/bin/piton-python test/Property/compare_cpp.py --programs 2000
 	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python test/Property/compare_python.py --programs 3000
+	PYTHONPATH=$(BUILD)/python PITON_CACHE_MB=0 $(BUILD)/bin/piton-python test/Property/compare_python_tensors.py --programs 500
 
 # Ten minutes for each parser.
 fuzz:
