@@ -142,7 +142,7 @@ def callee(function: Any) -> Any:
 def note_reachable(tracer: Tracer, value: Any, levels: int) -> None:
     if tracer.backend.is_value(value):
         return
-    if isinstance(value, Iterator) and tracer.is_from_outside_region(value):
+    if expressions.is_iterator(value) and tracer.is_from_outside_region(value):
         fail("an iterator that is made outside a run-time branch or loop cannot go on inside it")
     if can_be_copied(value) or isinstance(value, CONTAINERS):
         tracer.may_change(value)

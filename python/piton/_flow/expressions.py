@@ -1,5 +1,6 @@
 """What rewritten expressions call."""
 
+import io
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +21,13 @@ Made = TypeVar("Made")
 ANY_ERROR = Exception
 
 
+def is_iterator(value: Any) -> bool:
+    """A file that can be written is there for output, and not for its lines."""
+    return hasattr(type(value), "__next__") and not (
+        isinstance(value, io.IOBase) and not value.closed and value.writable()
+    )
+
+
 def read(value: Any, name: str) -> Any:
     """What a variable or an attribute holds."""
     tracer = current()
@@ -33,7 +41,7 @@ def read(value: Any, name: str) -> Any:
             "between numbers, tensors of one type, and tuples, lists or objects of those",
             note=(value.place, "the paths join here"),
         )
-    if hasattr(type(value), "__next__") and tracer.is_from_outside_region(value):
+    if is_iterator(value) and tracer.is_from_outside_region(value):
         fail("an iterator that is made outside a run-time branch or loop cannot go on inside it")
     if tracer.stale and id(value) in tracer.stale:
         fail(

@@ -28,7 +28,7 @@ from ._host import *
 from ._indexing import *
 from ._linalg import *
 from ._math import *
-from ._missing import refuse_missing
+from ._missing import refuse_missing as _refuse_missing
 from ._module import *
 from ._regular import *
 from ._scan import *
@@ -45,4 +45,4 @@ from .sparse import SparseTensor as SparseTensor
 from .sparse import edit_distance as edit_distance
 from .strings import as_string as as_string
 
-__getattr__ = refuse_missing(__name__)
+__getattr__ = _refuse_missing(__name__)

@@ -38,8 +38,16 @@ def on_tensors(op: Callable[..., Any], least: int = 1) -> Callable[..., Any]:
     return stand_in
 
 
+def python_range(*bounds: Any) -> Tensor:
+    """Unlike the op, it is empty if its step leads away from its stop."""
+    start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
+    first, last, delta = _creation.range_bounds(start, stop, step, None)
+    last = where(delta > 0, _regular.maximum(first, last), _regular.minimum(first, last))
+    return _creation.range(first, last, delta)
+
+
 STAND_INS: dict[int, Callable[..., Any]] = {
-    id(range): on_tensors(_creation.range),
+    id(range): on_tensors(python_range),
     id(len): on_tensors(length_of),
     id(int): on_tensors(lambda x: cast(x, dtypes.int32)),
     id(float): on_tensors(lambda x: cast(x, dtypes.float32)),

@@ -1,13 +1,16 @@
 """What ragged and sparse tensors share. A graph holds only their dense parts."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from ._dtypes import int64
+from ._graph import Result
 from ._inference import infer
 from ._operators import Operator, Primitive
-from ._recording import add
+from ._recording import add, is_tracing
+from ._shapes import TensorShape
 from ._tensor import Tensor
 from ._types import TensorType, parse_type, tensor_type
 from ._writer import Value, Writer
@@ -21,7 +24,26 @@ PARTS = {
 
 
 class Composite:
+    values: Tensor
+
+    @property
+    def shape(self) -> TensorShape:
+        raise NotImplementedError
+
+    def with_values(self, new_values: Any) -> Any:
+        raise NotImplementedError
+
+    def _dense_shape(self) -> Tensor:
+        raise NotImplementedError
+
+    def _size(self) -> Tensor:
+        raise NotImplementedError
+
     def _parts(self) -> list[Tensor]:
+        raise NotImplementedError
+
+    def _traced_parts(self) -> list[Result]:
+        """What a `function` may rely on. That is never the number of values."""
         raise NotImplementedError
 
     @classmethod
@@ -82,9 +104,14 @@ class OnParts(Operator):
 on_parts = lru_cache(1024)(OnParts)
 
 
+def written(type: str) -> str:
+    """Eagerly the sizes are left open, so that one program serves a loop that changes them."""
+    return type if is_tracing() else re.sub(r"(?<=[<x])\d+(?=x)", "?", type)
+
+
 def record_on_parts(op: Primitive, *operands: Composite | Tensor) -> list[Tensor]:
     """Give the one result of an op, or its parts."""
-    wholes = tuple(x._type_text() if isinstance(x, Composite) else None for x in operands)
+    wholes = tuple(written(x._type_text()) if isinstance(x, Composite) else None for x in operands)
     descriptions: list[Any] = [
         x._type_text() if isinstance(x, Composite) else (x._type, x._known) if x._known else x._type
         for x in operands
@@ -93,4 +120,4 @@ def record_on_parts(op: Primitive, *operands: Composite | Tensor) -> list[Tensor
     is_dense = isinstance(type, TensorType)
     parts = [part for x in operands for part in (x._parts() if isinstance(x, Composite) else [x])]
     results = [(one, None) for one in ([type] if is_dense else part_types(type))]
-    return add(on_parts(op, wholes, None if is_dense else type), parts, results)
+    return add(on_parts(op, wholes, None if is_dense else written(type)), parts, results)

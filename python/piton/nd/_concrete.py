@@ -76,10 +76,8 @@ class Concrete:
         self.structure: Structure = take_apart(returned, leaves, opens_composites=True)
         results = [returned_leaf(leaf) for leaf in leaves]
         self.is_none = [x is None for x in results]
-        slots = [(variable, trace.slots[id(variable)]) for variable in trace.variables]
-        changed = [(variable, slot) for variable, slot in slots if slot.contents is not slot.anchor]
-        self.assigned = [variable for variable, _ in changed]
-        contents = [slot.contents for _, slot in changed]
+        self.assigned = trace.assigned_variables()
+        contents = [trace.slot_of(variable).contents for variable in self.assigned]
         outputs = [*(x for x in results if x is not None), *contents]
         self.body.outputs = [self.body.index_of(x) for x in outputs]
 

@@ -4,6 +4,7 @@ Eagerly each is plain Python. In a `function`, the same code is followed as a us
 """
 
 import builtins
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
@@ -20,7 +21,10 @@ from ._operators import primitive
 from ._recording import is_tracing, record_all
 from ._tensor import Dense, Tensor
 
-__all__ = ["case", "cond", "foldl", "foldr", "group", "switch_case", "tuple", "while_loop"]
+__all__ = [
+    "case", "cond", "control_dependencies", "executing_eagerly", "foldl", "foldr", "group",
+    "no_op", "switch_case", "tuple", "while_loop",
+]  # fmt: skip
 
 Followed = TypeVar("Followed", bound=Callable[..., Any])
 Branch = Callable[[], Any]
@@ -251,3 +255,18 @@ def tuple(tensors: Any, control_inputs: Any = None, name: str | None = None) -> 
     given = [None if x is None else to_tensor(x) for x in tensors]
     group(given, control_inputs)
     return given
+
+
+def control_dependencies(control_inputs: Any) -> contextlib.AbstractContextManager[None]:
+    """Have the checks of these tensors made ahead of a `with` block."""
+    group(control_inputs)
+    return contextlib.nullcontext()
+
+
+def no_op(name: str | None = None) -> None:
+    """Do nothing, as one branch of a `cond` may."""
+
+
+def executing_eagerly() -> bool:
+    """Tell whether this code is outside every `function`."""
+    return not is_tracing()

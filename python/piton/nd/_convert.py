@@ -1,5 +1,6 @@
 """Makes tensors of whatever an op is given."""
 
+import math
 from operator import index
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 from . import _dtypes as dtypes
 from ._dtypes import DType
 from ._literals import SEQUENCES, contents_for
-from ._operators import primitive
-from ._recording import STATE, can_look, record
+from ._operators import Primitive, primitive
+from ._recording import STATE, can_look, record, twin
 from ._tensor import Dense, Operators, Tensor, computed
 from ._types import tensor_type
 from .errors import DTypeError
@@ -27,6 +28,17 @@ def with_known_elements(x: Tensor) -> Tensor:
     if x._known is not None or x._owner is not None or x._array.size > MOST_KNOWN:
         return x
     return computed(x._type, x._array, tuple(x._array.ravel().tolist()))
+
+
+def with_open_elements(x: Tensor) -> Tensor:
+    """Let the compiler follow each size in a traced shape, also where it knows none of them."""
+    sizes: Any = x._type.sizes
+    is_shape = x.dtype.is_integer and x._type.is_static and math.prod(sizes) <= MOST_KNOWN
+    if not is_shape or x._known is not None or can_look(x):
+        return x
+    made = twin(x)
+    made._known = (None,) * math.prod(sizes)
+    return made
 
 
 def first_tensor_in(value: Any) -> Dense | None:
@@ -129,11 +141,20 @@ def to_ints(value: Any) -> tuple[int, ...] | None:
 
 def join(name: str, values: list[Tensor], axis: int) -> Tensor:
     """Record a `stack` or a `concat`."""
+    operator = primitive(name, axis=axis)
+    if any(x._known is not None for x in values):
+        return record(operator, *map(with_open_elements, values))
+    return record_many(operator, primitive("concat", axis=axis), values)
+
+
+def record_many(operator: Primitive, combine: Primitive, values: list[Tensor]) -> Tensor:
+    """Record an op of any number of operands. `combine` makes one result of several."""
     context = STATE.context
-    if len(values) <= MOST_OPERANDS or context.trace or any(x._known is not None for x in values):
-        return record(primitive(name, axis=axis), *values)
+    if len(values) <= MOST_OPERANDS or context.trace:
+        return record(operator, *values)
     pieces = []
+    context.queue.flush()
     for start in range(0, len(values), MOST_OPERANDS):
+        pieces.append(record(operator, *values[start : start + MOST_OPERANDS]))
         context.queue.flush()
-        pieces.append(join(name, values[start : start + MOST_OPERANDS], axis))
-    return join("concat", pieces, axis)
+    return record_many(combine, combine, pieces)

@@ -10,7 +10,6 @@ from . import _dtypes as dtypes
 from ._convert import to_index, to_int, to_ints, to_shape, to_tensor, to_tensors
 from ._dtypes import DType, as_dtype
 from ._families import unary
-from ._literals import first_leaf
 from ._operators import primitive
 from ._recording import STATE, new_context, record, record_all
 from ._tensor import Dense, Operators, Tensor
@@ -70,8 +69,9 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
 
 def as_in_mindspore(data: Any, dtype: Any) -> Tensor:
     with new_context():
-        is_int = type(first_leaf(list(data) if isinstance(data, tuple) else data)) is int
-        x = to_tensor(data, dtypes.int64 if is_int and np.asarray(data).dtype.kind == "i" else None)
+        x = to_tensor(data)
+        if x.dtype.is_integer and not isinstance(data, Dense):
+            x = to_tensor(np.asarray(data))
         if dtype is None or as_dtype(dtype) is x.dtype:
             return x
         # Python's floats must not be rounded to float32 on their way.
@@ -99,7 +99,10 @@ def ones(shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> Te
 
 def filled_like(name: str, x: Any, dtype: Any) -> Any:
     x = x if is_tensor(x) else to_tensor(x)
-    return unary(primitive(name, optional_dtype(dtype) or x.dtype), x)
+    dtype = optional_dtype(dtype) or x.dtype
+    if name == "zeros_like" and dtype is dtypes.string:
+        return zeros(record(primitive("shape", dtypes.int64), to_tensor(x)), dtype)
+    return unary(primitive(name, dtype), x)
 
 
 def zeros_like(input: Any, dtype: Any = None, name: str | None = None) -> Any:

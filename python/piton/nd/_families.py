@@ -4,7 +4,7 @@ from typing import Any
 
 from . import _composite
 from ._convert import to_int, to_ints, to_pair, to_tensor, with_known_elements
-from ._dtypes import as_dtype
+from ._dtypes import as_dtype, int8
 from ._operators import Primitive, primitive
 from ._recording import record
 from ._tensor import Tensor
@@ -37,4 +37,5 @@ def reduction(name: str, x: Any, axis: Any, keepdims: Any) -> Any:
 
 def winner(name: str, x: Any, axis: Any, output_type: Any) -> Tensor:
     operator = primitive(name, as_dtype(output_type), axis=0 if axis is None else to_int(axis))
-    return record(operator, to_tensor(x))
+    x = to_tensor(x)
+    return record(operator, record(primitive("cast", int8), x) if x.dtype.is_bool else x)

@@ -10,12 +10,15 @@ import numpy as np
 
 from .. import _flow
 from .._places import hide_own_frames
+from ._composite import Composite
 from ._concrete import Concrete
 from ._convert import to_tensor
-from ._nest import Structure, put_together, take_apart
+from ._graph import Result
+from ._missing import lacking
+from ._nest import Structure, flatten, in_sorted_order, put_together, take_apart
 from ._recording import STATE, with_type
 from ._shapes import TensorSpec
-from ._tensor import Tensor
+from ._tensor import Known, Tensor
 from ._types import TensorType, common_type, tensor_type
 from ._variants import remember
 from .errors import DTypeError
@@ -47,10 +50,24 @@ def key_for(leaf: Any) -> object:
     return (type(leaf), leaf) if isinstance(leaf, Hashable) else Identity(leaf)
 
 
-def type_of(spec: TensorSpec) -> TensorType:
+def type_of(spec: TensorSpec, given: Any = None) -> TensorType:
+    """A spec of unknown rank takes the rank of what is given for it."""
+    if spec.shape.rank is None and given is not None and given.shape.rank is not None:
+        return tensor_type(spec.dtype, (None,) * given.shape.rank)
     if spec.shape.rank is None:
         raise ValueError("Piton needs the rank of each tensor; write None for each unknown size")
     return tensor_type(spec.dtype, tuple(spec.shape))
+
+
+def traced_forms(leaves: Sequence[Any]) -> list[Result]:
+    """What a trace may rely on, for each tensor among some arguments and each part of one."""
+    forms: list[Result] = []
+    for x in leaves:
+        if isinstance(x, Composite):
+            forms += x._traced_parts()
+        elif isinstance(x, Tensor | TensorSpec):
+            forms.append((x._latest_type() if isinstance(x, Tensor) else type_of(x), None))
+    return forms
 
 
 def conformed(value: Any, spec: Any) -> Any:
@@ -75,6 +92,7 @@ def conformed(value: Any, spec: Any) -> Any:
     return x
 
 
+@lacking("get_concrete_function", "pretty_printed_concrete_signatures")
 class Function:
     """A Python function that is traced and compiled for each kind of arguments."""
 
@@ -163,15 +181,13 @@ class Function:
             args = (*conformed(args[: len(specs)], specs), *args[len(specs) :])
         return args, kwargs
 
-    def _declared_types(self) -> list[TensorType]:
-        specs: list[Any] = []
-        take_apart(self.input_signature or (), specs)
-        return list(map(type_of, specs))
+    def _declared_types(self, given: Sequence[Any]) -> list[TensorType]:
+        return list(map(type_of, flatten(self.input_signature or ()), given))
 
     def _call_inside_trace(self, args: Arguments, kwargs: dict[str, Any]) -> Any:
         leaves: list[Any] = []
         structure = take_apart(self._bind(args, kwargs), leaves)
-        for position, declared in enumerate(self._declared_types()):
+        for position, declared in enumerate(self._declared_types(leaves)):
             if not declared.covers(leaves[position]._type):
                 leaves[position] = with_type(leaves[position], declared)
         args, kwargs = put_together(structure, iter(leaves))
@@ -180,16 +196,21 @@ class Function:
     def _find(self, args: Arguments, kwargs: dict[str, Any]) -> tuple[Concrete, list[Any]]:
         """Give the trace, and the tensors among the arguments."""
         leaves: list[Any] = []
-        structure = take_apart(self._bind(args, kwargs), leaves, opens_composites=True)
+        structure = take_apart(self._bind(args, kwargs), leaves)
         leaves = [to_tensor(x) if isinstance(x, np.ndarray | np.generic) else x for x in leaves]
+        forms = traced_forms(leaves)
+        types, known = [type for type, _ in forms], tuple([elements for _, elements in forms])
+        if any(isinstance(x, Composite) for x in leaves):
+            bound, leaves = put_together(structure, iter(leaves)), []
+            structure = take_apart(bound, leaves, opens_composites=True)
         tensors = [x for x in leaves if isinstance(x, Tensor | TensorSpec)]
-        types = [x._latest_type() if isinstance(x, Tensor) else type_of(x) for x in tensors]
         others = (
-            structure,
+            in_sorted_order(structure),
+            known,
             *[None if isinstance(x, Tensor | TensorSpec) else key_for(x) for x in leaves],
         )
         if self.input_signature is not None:
-            declared = self._declared_types()
+            declared = self._declared_types(tensors)
             types[: len(declared)] = declared
         elif self._reduces_retracing:
             types = self._widened(others, types)
@@ -197,7 +218,7 @@ class Function:
         key = (others, *types)
         concrete = lasting = self._traces.get(key)
         if concrete is None or lasting is None:
-            concrete, lasting = self._trace(structure, leaves, types)
+            concrete, lasting = self._trace(structure, leaves, types, known)
             remember(self._traces, key, lasting)
         if not kwargs and len(args) == len(tensors) and all(type(x) is Tensor for x in args):
             remember(self._traces, tuple(x._type for x in args), lasting)
@@ -210,7 +231,11 @@ class Function:
         return types
 
     def _trace(
-        self, structure: Structure, leaves: list[Any], types: list[TensorType]
+        self,
+        structure: Structure,
+        leaves: list[Any],
+        types: list[TensorType],
+        known: Sequence[Known | None],
     ) -> tuple[Concrete, Concrete]:
         """Give the trace for this call, and the one for later calls."""
         is_tensor = [isinstance(x, Tensor | TensorSpec) for x in leaves]
@@ -218,6 +243,8 @@ class Function:
         values = [x if isinstance(x, Tensor) else None for x, is_one in pairs if is_one]
 
         def call(parameters: list[Tensor]) -> Any:
+            for parameter, elements in zip(parameters, known, strict=True):
+                parameter._known = elements
             remaining = iter(parameters)
             args, kwargs = put_together(
                 structure, (next(remaining) if is_one else x for x, is_one in pairs)

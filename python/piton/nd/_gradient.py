@@ -11,7 +11,7 @@ from .._conversions import Error
 from .._places import Place
 from . import _dtypes as dtypes
 from ._messages import at_users_lines
-from ._operators import Operator
+from ._operators import Callback, Operator
 from ._types import TensorType, tensor_type
 from ._variants import remember
 from ._writer import Site, Value, Writer
@@ -127,6 +127,13 @@ def gradient_of(
     key = forward, seeded, wanted, *[type.outline for type in operands]
     if known := KNOWN.get(key):
         return known
+    if isinstance(forward, Callback):
+        if forward.name == "py_function":
+            raise ValueError(
+                "inside a function, py_function has no gradient; call the Python function "
+                "directly, or put stop_gradient round the result"
+            )
+        return Gradient(forward, results, seeded, ())
     open_results = [tensor_type(type.dtype, (None,) * len(type.sizes)) for type in results]
     seeds = [results[position] for position in seeded]
     connected = Gradient(forward, results, seeded, wanted).find_connected(

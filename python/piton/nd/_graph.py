@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from .._places import Place
+from .._places import Place, describe
 from ._tensor import Known, Tensor, recorded
 from ._types import TensorType
 
@@ -135,9 +135,12 @@ class Region(Graph):
         if not isinstance(owner, Region):
             x._look()
         elif not owner.is_open:
+            pairs = zip(owner.nodes, owner.places, strict=True)
+            places = [place for (*_, first, end), place in pairs if first <= x._index < end]
             raise TypeError(
                 "this tensor belongs to a function, a branch or a loop that has ended; return it "
-                "from there, or assign it to a Variable"
+                "from there, assign it to a Variable, or collect a loop's steps with scan or map_fn"
+                + "".join(f"\n{describe(place, 'note', 'it is made here')}" for place in places)
             )
 
     def has_effect(self) -> bool:

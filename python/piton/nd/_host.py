@@ -1,7 +1,8 @@
 """The ops that reach outside a program: callbacks, printing, assertions and the clock."""
 
+import contextlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,13 @@ from ._convert import to_tensor
 from ._dtypes import DType, as_dtype
 from ._literals import Array
 from ._nest import put_together, take_apart
-from ._operators import Callback, primitive
+from ._operators import STOP_GRADIENT, Callback, primitive
 from ._recording import STATE, add, new_context, record, record_all
 from ._tensor import Dense, Tensor, computed
 from ._trace import Trace
 from ._types import tensor_type
-from .errors import DTypeError
+from ._variables import Variable
+from .errors import DTypeError, RunError
 
 __all__ = ["Assert", "numpy_function", "print", "py_function", "timestamp"]
 
@@ -25,7 +27,12 @@ Host = Callable[[list[Tensor]], list[Tensor]]
 
 
 def call_in_trace(
-    trace: Trace, name: str, host: Host, inputs: list[Tensor], wanted: Sequence[DType]
+    trace: Trace,
+    name: str,
+    host: Host,
+    inputs: list[Tensor],
+    wanted: Sequence[DType],
+    likely_rank: int,
 ) -> list[Tensor]:
     """The compiler needs the results' ranks, so the first call is made at once, if it can be."""
     answer: list[Array] = []
@@ -43,9 +50,7 @@ def call_in_trace(
         answer += [x._look() for x in first]
         types = [tensor_type(x.dtype, (None,) * x.ndim) for x in first]
     else:
-        types = [
-            tensor_type(dtype, (None,) * (inputs[0].ndim if inputs else 0)) for dtype in wanted
-        ]
+        types = [tensor_type(dtype, (None,) * likely_rank) for dtype in wanted]
     input_dtypes = [x.dtype for x in inputs]
 
     def callback(*arrays: Array) -> tuple[Array, ...]:
@@ -80,11 +85,34 @@ def refuse_other_ranks(name: str, results: Sequence[Tensor], expected: Sequence[
 
 
 def call_host(
-    name: str, host: Host, inputs: Sequence[Any], wanted: Sequence[DType]
+    name: str,
+    host: Host,
+    inputs: Sequence[Any],
+    wanted: Sequence[DType],
+    more: Sequence[Tensor] = (),
 ) -> list[Tensor]:
-    tensors = [to_tensor(x) for x in inputs]
-    trace = STATE.context.trace
-    return call_in_trace(trace, name, host, tensors, wanted) if trace else host(tensors)
+    tensors, trace = [to_tensor(x) for x in inputs], STATE.context.trace
+    if not trace:
+        return host(tensors)
+    likely_rank = tensors[0].ndim if tensors else 0
+    return call_in_trace(trace, name, host, [*tensors, *more], wanted, likely_rank)
+
+
+@contextlib.contextmanager
+def holding(variables: Sequence[Variable], contents: Sequence[Tensor]) -> Iterator[None]:
+    """Give variables other contents for the time of a callback."""
+    earlier = [variable._contents for variable in variables]
+    try:
+        for variable, x in zip(variables, contents, strict=True):
+            variable._contents = x
+        yield
+        if any(one._contents is not x for one, x in zip(variables, contents, strict=True)):
+            raise ValueError(
+                "a callback cannot assign a variable that its function assigns; return the value"
+            )
+    finally:
+        for variable, x in zip(variables, earlier, strict=True):
+            variable._contents = x
 
 
 def call_user(name: str, function: Callable[[list[Tensor]], Any], inp: Any, tout: Any) -> Any:
@@ -95,8 +123,14 @@ def call_user(name: str, function: Callable[[list[Tensor]], Any], inp: Any, tout
         if one is not None
     ]
 
+    # A `function` stores its variables when it ends, and the callback must see them as they are.
+    given, trace = list(inp), STATE.context.trace
+    assigned = trace.assigned_variables() if trace else []
+    contents = [record(STOP_GRADIENT, variable._current()) for variable in assigned]
+
     def host(tensors: list[Tensor]) -> list[Tensor]:
-        returned = function(tensors)
+        with holding(assigned, tensors[len(given) :]):
+            returned = function(tensors[: len(given)])
         is_sequence = isinstance(returned, tuple) or (isinstance(returned, list) and not is_single)
         values = [] if not wanted else list(returned) if is_sequence else [returned]
         if len(values) != len(wanted):
@@ -107,7 +141,7 @@ def call_user(name: str, function: Callable[[list[Tensor]], Any], inp: Any, tout
                 raise DTypeError(f"{name} returns {x.dtype.name}, but Tout has {dtype.name}")
         return results
 
-    results = call_host(name, host, inp, wanted)
+    results = call_host(name, host, given, wanted, contents)
     return (results[0] if results else None) if is_single else results
 
 
@@ -197,6 +231,15 @@ def timestamp(name: str | None = None) -> Tensor:
     return record(primitive("timestamp"))
 
 
+def check(name: str, message: str | None, *operands: Tensor) -> None:
+    """Eagerly the message is compiled only once it is needed, since it may change at each step."""
+    if message and not STATE.context.trace:
+        with contextlib.suppress(RunError):
+            record_all(primitive(name), *operands)
+            return
+    record_all(primitive(name, message=message), *operands)
+
+
 def Assert(
     condition: Any, data: Any, summarize: int | None = None, name: str | None = None
 ) -> None:
@@ -206,4 +249,4 @@ def Assert(
     items = data if isinstance(data, list | tuple) else [data]
     message = " ".join(item for item in items if isinstance(item, str)) or None
     shown = [to_tensor(item) for item in items if not isinstance(item, str)]
-    record_all(primitive("assert", message=message), to_tensor(condition), *shown)
+    check("assert", message, to_tensor(condition), *shown)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import _creation, _shaping
 from . import _dtypes as dtypes
 from ._convert import to_index, to_int, to_pair, to_shape, to_tensor
 from ._dtypes import as_dtype
@@ -14,7 +15,7 @@ from ._tensor import Dense, Tensor
 
 __all__ = [
     "argsort", "boolean_mask", "gather", "gather_nd", "newaxis", "scatter_nd", "slice", "sort",
-    "unique", "where",
+    "tensor_scatter_nd_add", "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "unique", "where",
 ]  # fmt: skip
 
 newaxis = None
@@ -76,7 +77,9 @@ def slice(input_: Any, begin: Any, size: Any, name: str | None = None) -> Tensor
 
 def to_indices(value: Any) -> Tensor:
     is_empty = isinstance(value, list | tuple) and not value
-    return to_tensor(value, dtypes.int32 if is_empty else None)
+    x = to_tensor(value, dtypes.int32 if is_empty else None)
+    is_narrow = x.dtype.is_integer and x.dtype.size < dtypes.int32.size
+    return record(primitive("cast", dtypes.int32), x) if is_narrow else x
 
 
 def gather(
@@ -100,7 +103,7 @@ def gather(
 
 def gather_nd(params: Any, indices: Any, batch_dims: int = 0, name: str | None = None) -> Tensor:
     """Pick slices by the coordinates on the last axis of the indices."""
-    picks = to_tensor(indices)
+    picks = to_indices(indices)
     operator = primitive("gather_nd", batch_dims=to_int(batch_dims) or None)
     return record(operator, to_tensor(params), picks)
 
@@ -108,6 +111,45 @@ def gather_nd(params: Any, indices: Any, batch_dims: int = 0, name: str | None =
 def scatter_nd(indices: Any, updates: Any, shape: Any, name: str | None = None) -> Tensor:
     """Add slices into zeros, at their coordinates."""
     return record(primitive("scatter_nd"), to_tensor(indices), to_tensor(updates), to_shape(shape))
+
+
+def tensor_scatter_nd_add(tensor: Any, indices: Any, updates: Any, name: str | None = None) -> Any:
+    """Give a tensor with slices added at their coordinates."""
+    x, y = to_pair(tensor, updates)
+    return x + scatter_nd(indices, y, _shaping.shape(x))
+
+
+def tensor_scatter_nd_sub(tensor: Any, indices: Any, updates: Any, name: str | None = None) -> Any:
+    """Give a tensor with slices subtracted at their coordinates."""
+    x, y = to_pair(tensor, updates)
+    return x - scatter_nd(indices, y, _shaping.shape(x))
+
+
+def tensor_scatter_nd_update(
+    tensor: Any, indices: Any, updates: Any, name: str | None = None
+) -> Tensor:
+    """Give a tensor with other slices at some coordinates. Of two for one place, the last wins."""
+    x, y = to_pair(tensor, updates)
+    picks = to_indices(indices)
+    y = _shaping.ensure_shape(y, gather_nd(x, picks).shape)
+    return replaced(x, gather_nd(positions_in(x), picks), y)
+
+
+def positions_in(x: Tensor) -> Tensor:
+    """Number its elements, in row-major order."""
+    return _shaping.reshape(_creation.range(_shaping.size(x)), _shaping.shape(x))
+
+
+def replaced(x: Tensor, positions: Tensor, values: Tensor) -> Tensor:
+    """Put each value at its position. The last for a position wins."""
+    old, places, new = (_shaping.reshape(one, [-1]) for one in (x, positions, values))
+    order = argsort(places)
+    places = gather(places, order)
+    is_last = places != _shaping.concat([places, [-1]], 0)[1:]
+    # Each element is picked from the old ones, or from the new ones that follow them.
+    jumps = where(is_last, _shaping.size(x) + order - places, 0)
+    picks = positions_in(old) + scatter_nd(places[:, None], jumps, _shaping.shape(old))
+    return _shaping.reshape(gather(_shaping.concat([old, new], 0), picks), _shaping.shape(x))
 
 
 def boolean_mask(tensor: Any, mask: Any, axis: Any = None, name: str = "boolean_mask") -> Tensor:

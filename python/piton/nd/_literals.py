@@ -61,9 +61,13 @@ def strings_of(data: Any) -> Array:
     return np.array(texts, object).reshape(shape)
 
 
-def default_dtype(array: Array, is_typed: bool) -> DType:
-    if is_typed:
-        return as_dtype(array.dtype)
+def default_dtype(data: Any, array: Array) -> DType:
+    """Inside a list NumPy's numbers count as Python's, except for a float that comes first."""
+    first = first_leaf(data)
+    if isinstance(first, np.ndarray | np.generic) and (
+        first is data or first.dtype.kind == array.dtype.kind in "fV"
+    ):
+        return as_dtype(first.dtype)
     if array.dtype.kind in "iuO":
         return dtypes.int32 if is_within(array, np.iinfo(np.int32)) else dtypes.int64
     return {"b": dtypes.bool, "f": dtypes.float32, "c": dtypes.complex128}[array.dtype.kind]
@@ -105,5 +109,5 @@ def contents_for(value: Any, dtype: DType | None, casts: bool = False) -> tuple[
             raise DTypeError(f"strings cannot become {dtype.name}")
         return strings_of(data), dtypes.string
     is_typed = isinstance(first_leaf(data), np.ndarray | np.generic)
-    dtype = dtype or default_dtype(array, is_typed)
+    dtype = dtype or default_dtype(data, array)
     return as_storage(array, dtype, is_typed and casts, is_typed and casts), dtype

@@ -3,12 +3,20 @@
 from typing import Any
 
 from . import _dtypes as dtypes
-from ._convert import to_int, to_ints, to_pair, to_tensor, to_tensors, with_known_elements
+from ._convert import (
+    record_many,
+    to_int,
+    to_ints,
+    to_pair,
+    to_tensor,
+    to_tensors,
+    with_known_elements,
+)
 from ._dtypes import as_dtype
 from ._families import binary, unary
 from ._operators import primitive
 from ._recording import record, record_all
-from ._tensor import Operators, Tensor
+from ._tensor import Dense, Operators, Tensor
 
 __all__ = [
     "add_n", "cast", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "complex", "cumsum",
@@ -20,7 +28,7 @@ POW = primitive("pow")
 
 def cast(x: Any, dtype: Any, name: str | None = None) -> Any:
     """Convert the elements. A float becomes an integer by truncation, and saturates."""
-    x = x if isinstance(x, Operators) and not hasattr(x, "assign") else to_tensor(x)
+    x = to_tensor(x) if isinstance(x, Dense) or not isinstance(x, Operators) else x
     return x if x.dtype is as_dtype(dtype) else unary(primitive("cast", as_dtype(dtype)), x)
 
 
@@ -38,7 +46,7 @@ def add_n(inputs: Any, name: str | None = None) -> Tensor:
     parts = to_tensors(inputs)
     if not parts:
         raise ValueError("add_n needs at least one tensor")
-    return record(primitive("add_n"), *parts)
+    return record_many(primitive("add_n"), primitive("add_n"), parts)
 
 
 def scalar_mul(scalar: Any, x: Any, name: str | None = None) -> Tensor:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ._missing import lacking
 from ._nest import flatten
 from ._variables import Variable
 
 __all__ = ["Module"]
 
 
+@lacking("name_scope", "with_name_scope")
 class Module:
     """Finds the variables in its attributes, also in lists, dicts and other modules."""
 

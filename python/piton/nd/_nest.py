@@ -54,6 +54,19 @@ def outline_of(structure: Structure) -> Any:
     return order, [outline_of(one) for one in items]
 
 
+def in_sorted_order(structure: Structure) -> Structure:
+    """Equal for two structures that differ only in the order of a plain dict's keys."""
+    if structure is None:
+        return None
+    kind, keys, items = structure
+    return kind, sorted_keys(keys) if kind is dict else keys, tuple(map(in_sorted_order, items))
+
+
+def is_nested(seq: Any) -> bool:
+    """Tell whether it is a list, a tuple or a dict."""
+    return isinstance(seq, list | tuple | dict)
+
+
 def flatten(structure: Any) -> list[Any]:
     """Give the leaves of nested lists, tuples and dicts."""
     leaves: list[Any] = []

@@ -3,11 +3,22 @@
 from typing import Any
 
 from . import _dtypes as dtypes
-from ._convert import join, to_index, to_int, to_ints, to_shape, to_tensor, to_tensors
+from ._composite import Composite
+from ._convert import (
+    MOST_OPERANDS,
+    first_tensor_in,
+    join,
+    to_index,
+    to_int,
+    to_ints,
+    to_shape,
+    to_tensor,
+    to_tensors,
+)
 from ._dtypes import as_dtype
 from ._families import unary
 from ._operators import IDENTITY, STOP_GRADIENT, primitive
-from ._recording import STATE, record, record_all, twin, with_type
+from ._recording import STATE, is_tracing, record, record_all, twin, with_type
 from ._shapes import TensorShape
 from ._tensor import Tensor
 from ._types import TensorType, tensor_type
@@ -32,16 +43,24 @@ def stop_gradient(input: Any, name: str | None = None) -> Any:
 
 def shape(input: Any, out_type: Any = None, name: str | None = None) -> Tensor:
     """Give the sizes, as a vector."""
-    return record(primitive("shape", as_dtype(out_type or dtypes.int32)), to_tensor(input))
+    dtype = as_dtype(out_type or dtypes.int32)
+    if isinstance(input, Composite):
+        return record(primitive("cast", dtype), input._dense_shape())
+    return record(primitive("shape", dtype), to_tensor(input))
 
 
 def size(input: Any, out_type: Any = None, name: str | None = None) -> Tensor:
     """Give the number of elements."""
-    return record(primitive("size", as_dtype(out_type or dtypes.int32)), to_tensor(input))
+    dtype = as_dtype(out_type or dtypes.int32)
+    if isinstance(input, Composite):
+        return record(primitive("cast", dtype), input._size())
+    return record(primitive("size", dtype), to_tensor(input))
 
 
 def rank(input: Any, name: str | None = None) -> Tensor:
     """Give the number of axes."""
+    if isinstance(input, Composite):
+        return to_index(len(input.shape))
     return record(primitive("rank", dtypes.int32), to_tensor(input))
 
 
@@ -86,11 +105,14 @@ def expand_dims(input: Any, axis: Any, name: str | None = None) -> Tensor:
 
 
 def squeeze(input: Any, axis: Any = None, name: str | None = None) -> Tensor:
-    """Drop some axes of size 1, or all of them."""
+    """Drop some axes of size 1, or all. Without `axis`, a size that is `None` must not be 1."""
     x = to_tensor(input)
     axes = to_ints(axis) or None
-    if axes is None and x.shape.is_fully_defined():
+    if axes is None:
         axes = tuple(position for position, size in enumerate(x.shape) if size == 1)
+        for position in [position for position, size in enumerate(x.shape) if size is None]:
+            message = f"squeeze finds only at run time that axis {position} has size 1; give axis"
+            record_all(primitive("assert", message=message), shape(x)[position] != 1)
         if not axes:
             return record(IDENTITY, x)
     return record(primitive("squeeze", axis=axes), x)
@@ -129,7 +151,7 @@ def concat(values: Any, axis: Any, name: str = "concat") -> Tensor:
 
 def stack(values: Any, axis: Any = 0, name: str = "stack") -> Tensor:
     """Join tensors of one shape along a new axis."""
-    if axis == 0 and (not isinstance(values, list | tuple) or not values):
+    if axis == 0 and (not isinstance(values, list | tuple) or first_tensor_in(values) is None):
         return to_tensor(values)
     return join("stack", parts_of(values), to_int(axis))
 
@@ -156,6 +178,9 @@ def unstack(
     count = x.shape[axis] if num is None else num
     if count is None:
         raise ShapeError("the size of this axis is known only at run time; give it as num")
+    # One op with so many results would be compiled for each count.
+    if count > MOST_OPERANDS and count == x.shape[axis] and not is_tracing():
+        return [x[(*[slice(None)] * (axis % x.ndim), at)] for at in range(count)]
     return [squeeze(piece, axis) for piece in split(x, [1] * count, axis)] if count else []
 
 

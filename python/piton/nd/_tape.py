@@ -2,17 +2,20 @@
 
 import contextlib
 import enum
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from .._places import Place, caller
 from . import _regular
+from ._composite import Composite
 from ._convert import to_tensor
-from ._creation import zeros_like
+from ._creation import one_hot, zeros_like
 from ._gradient import gradient_of
-from ._nest import flatten, put_together, take_apart
+from ._nest import flatten, map_structure, put_together, take_apart
 from ._operators import IDENTITY, STOP_GRADIENT, Operator, primitive
 from ._recording import STATE, add, record, with_type
+from ._shaping import broadcast_to, concat, reshape, shape, stack
 from ._tensor import Dense, Tensor
 from ._variables import Variable
 from .errors import DTypeError, ShapeError
@@ -106,7 +109,8 @@ def identity_on_tapes(x: Any, role: str) -> Tensor:
         trace = STATE.context.trace
         return trace.slot_of(x).anchor if trace else x._anchor
     if not isinstance(x, Tensor):
-        raise TypeError(f"a {role} is a tensor or a variable, and not {type(x).__name__}")
+        hint = "; use its values" if isinstance(x, Composite) else ""
+        raise TypeError(f"a {role} is a tensor or a variable, and not {type(x).__name__}{hint}")
     return x
 
 
@@ -213,7 +217,7 @@ class GradientTape:
         gradients: dict[int, Tensor] = {}
         for one, seed in zip(targets, seeds, strict=True):
             x = identity_on_tapes(one, "target")
-            if x._type.has_gradient and recording.is_watching(x):
+            if x._type.has_gradient and (recording.is_watching(x) or id(x) in map(id, origins)):
                 accumulate(gradients, x, seed_for(one, seed), caller())
         recording.sweep(
             gradients, {id(x) for x in origins if x._type.has_gradient and recording.is_watching(x)}
@@ -228,3 +232,44 @@ class GradientTape:
                 for leaf, one in zip(leaves, found, strict=True)
             ]
         return put_together(structure, iter(found))
+
+    def jacobian(
+        self, target: Any, sources: Any, unconnected_gradients: Any = UnconnectedGradients.NONE
+    ) -> Any:
+        """Give the gradient of each element of the target, whose axes come first."""
+        return self._by_elements(target, sources, unconnected_gradients, batch_axes=0)
+
+    def batch_jacobian(
+        self, target: Any, source: Any, unconnected_gradients: Any = UnconnectedGradients.NONE
+    ) -> Any:
+        """Give a Jacobian for each row of a batch, whose rows must not depend on each other."""
+        if min(target.ndim, source.ndim) < 2 or target.shape[0] != source.shape[0]:
+            raise ShapeError(f"{target.shape} and {source.shape} are not the shapes of one batch")
+        return self._by_elements(target, source, unconnected_gradients, batch_axes=1)
+
+    def _by_elements(self, target: Dense, sources: Any, unconnected: Any, batch_axes: int) -> Any:
+        """Sweep once for each element of the target, or of one of its rows."""
+        sizes = target.shape.as_list()[batch_axes:]
+        if None in sizes or 0 in sizes:
+            raise ShapeError(f"a Jacobian needs known sizes above 0, and not {target.shape}")
+        count, was_persistent, rows = math.prod(sizes), self._is_persistent, []
+        if not was_persistent:
+            self._stop()
+        try:
+            for at in range(count):
+                self._is_persistent = was_persistent or at < count - 1
+                mark = reshape(one_hot(at, count, dtype=target.dtype), sizes)
+                rows.append(
+                    self.gradient(target, sources, broadcast_to(mark, shape(target)), unconnected)
+                )
+        finally:
+            self._is_persistent = was_persistent
+
+        def joined(*gradients: Tensor | None) -> Tensor | None:
+            if gradients[0] is None:
+                return None
+            own = shape(gradients[0])
+            whole = concat([own[:batch_axes], sizes, own[batch_axes:]], 0)
+            return reshape(stack(gradients, batch_axes), whole)
+
+        return map_structure(joined, *rows)

@@ -153,6 +153,9 @@ class Dense(Operators, Operand):
     def __complex__(self) -> complex:
         return complex(self._item())
 
+    def __round__(self) -> "Tensor":
+        return _recording.record(_regular.ROUND, self._read())
+
     def __index__(self) -> int:
         if not self.dtype.is_integer or self.ndim != 0:
             raise TypeError("only an integer tensor of rank 0 can be an index")
@@ -184,12 +187,14 @@ class Tensor(Dense):
     """An array that never changes. Its elements are computed when they are first looked at."""
 
     # Until then, and for good in a `function`, it is the value `_index` of a graph, its `_owner`.
-    __slots__ = ("__weakref__", "_array", "_index", "_known", "_owner", "_type")
+    __slots__ = ("__weakref__", "_array", "_index", "_known", "_owner", "_type", "assign")
     _type: TensorType
     _array: Array
     _owner: "Owner | None"
     _index: int
     _known: Known | None
+    # Only a part of a variable, such as `v[0]`, has it.
+    assign: Callable[[Any], Any]
 
     def __init__(self, input_data: Any, dtype: Any = None) -> None:
         """This is MindSpore's constructor, where Python's integers become `int64`."""
@@ -256,4 +261,4 @@ def recorded(type: TensorType, owner: "Owner", index: int, known: Known | None =
 
 
 # The methods above are made of ops, whose modules need these classes first.
-from . import _creation, _indexing, _kernels, _operations, _recording, _shaping  # noqa: E402
+from . import _creation, _indexing, _kernels, _operations, _recording, _regular, _shaping  # noqa: E402

@@ -56,6 +56,10 @@ class Trace:
             self.slots[id(variable)] = Slot(anchor, anchor)
         return self.slots[id(variable)]
 
+    def assigned_variables(self) -> list["Variable"]:
+        pairs = zip(self.variables, self.slots.values(), strict=True)
+        return [variable for variable, slot in pairs if slot.contents is not slot.anchor]
+
     def first_values_of(self, tensors: Sequence[Tensor]) -> list[Tensor] | None:
         """Compute tensors eagerly, for the call that is traced. Not all of them can be."""
         if any(isinstance(x._owner, Region) and x._owner is not self.body for x in tensors):

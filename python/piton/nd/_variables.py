@@ -1,5 +1,6 @@
 """`Variable`."""
 
+import functools
 import itertools
 import os
 import threading
@@ -10,10 +11,20 @@ from . import _regular
 from ._convert import to_tensor
 from ._creation import convert_to_tensor
 from ._dtypes import DType
+from ._indexing import (
+    positions_in,
+    replaced,
+    tensor_scatter_nd_add,
+    tensor_scatter_nd_sub,
+    tensor_scatter_nd_update,
+)
 from ._literals import Array
+from ._missing import lacking
 from ._operators import IDENTITY, STOP_GRADIENT, primitive
 from ._recording import STATE, is_tracing, record, twin, with_type
 from ._shapes import TensorShape
+from ._shaping import broadcast_to
+from ._shaping import shape as shape_of
 from ._tensor import Dense, Tensor, elements_text
 from ._types import TensorType
 from .errors import DTypeError, ShapeError
@@ -36,6 +47,7 @@ UPDATES = Updates()
 NUMBERS = itertools.count()
 
 
+@lacking("constraint", "device", "scatter_add", "scatter_sub", "scatter_update", "sparse_read")
 class Variable(Dense):
     """A tensor that can be assigned. Its shape and its element type never change."""
 
@@ -143,11 +155,15 @@ class Variable(Dense):
         with UPDATES.lock:
             return self._write(self._checked(value), read_value)
 
+    def _current(self) -> Tensor:
+        """What it holds, without a read that a tape would see."""
+        trace = STATE.context.trace
+        return trace.slot_of(self).contents if trace else self._contents
+
     def _update(self, operator: Any, delta: Any, read_value: bool) -> Any:
-        x, context = self._checked(delta), STATE.context
+        x = self._checked(delta)
         with UPDATES.lock:
-            current = context.trace.slot_of(self).contents if context.trace else self._contents
-            return self._write(record(operator, current, x), read_value)
+            return self._write(record(operator, self._current(), x), read_value)
 
     def assign_add(
         self,
@@ -168,6 +184,33 @@ class Variable(Dense):
     ) -> Any:
         """Subtract a value of its own shape from it."""
         return self._update(_regular.SUBTRACT, delta, read_value)
+
+    def scatter_nd_update(self, indices: Any, updates: Any, name: str | None = None) -> Any:
+        """Set the slices at some coordinates."""
+        with UPDATES.lock:
+            return self.assign(tensor_scatter_nd_update(self._current(), indices, updates))
+
+    def scatter_nd_add(self, indices: Any, updates: Any, name: str | None = None) -> Any:
+        """Add to the slices at some coordinates."""
+        with UPDATES.lock:
+            return self.assign(tensor_scatter_nd_add(self._current(), indices, updates))
+
+    def scatter_nd_sub(self, indices: Any, updates: Any, name: str | None = None) -> Any:
+        """Subtract from the slices at some coordinates."""
+        with UPDATES.lock:
+            return self.assign(tensor_scatter_nd_sub(self._current(), indices, updates))
+
+    def __getitem__(self, key: Any) -> Tensor:
+        part = super().__getitem__(key)
+        part.assign = functools.partial(self._assign_part, key)
+        return part
+
+    def _assign_part(self, key: Any, value: Any) -> Any:
+        with UPDATES.lock:
+            x = self._current()
+            positions = positions_in(x)[key]
+            values = broadcast_to(to_tensor(value, self.dtype), shape_of(positions))
+            return self.assign(replaced(x, positions, values))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restored, (self.asnumpy(), self.dtype, self.trainable, self.name[: -len(":0")])

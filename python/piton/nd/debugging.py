@@ -7,11 +7,10 @@ import numpy as np
 
 from . import _regular
 from ._convert import to_int, to_pair, to_tensor
-from ._host import Assert
+from ._host import Assert, check
 from ._inference import infer
 from ._missing import refuse_missing
 from ._operators import primitive
-from ._recording import record_all
 from ._tensor import Tensor
 
 __all__ = [
@@ -29,7 +28,7 @@ def refuse_summarize(summarize: int | None) -> None:
 
 def compare(name: str, x: Any, y: Any, message: str | None, summarize: int | None) -> None:
     refuse_summarize(summarize)
-    record_all(primitive(name, message=message), *to_pair(x, y))
+    check(name, message, *to_pair(x, y))
 
 
 def require(

@@ -34,8 +34,9 @@ def reciprocal(x: Any, name: str | None = None) -> Any:
 
 
 def squared_difference(x: Any, y: Any, name: str | None = None) -> Any:
-    """Give `(x - y) ** 2`."""
-    return square(subtract(x, y))
+    """Give `abs(x - y) ** 2`."""
+    difference = subtract(x, y)
+    return conj(difference) * difference if difference.dtype.is_complex else square(difference)
 
 
 def divide_no_nan(x: Any, y: Any, name: str | None = None) -> Any:

@@ -4,23 +4,28 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from . import _creation, _regular
 from . import _dtypes as dtypes
 from ._composite import Composite, record_on_parts
-from ._convert import to_index, to_tensor
+from ._convert import to_index, to_int, to_tensor
 from ._creation import convert_to_tensor
 from ._dtypes import DType
 from ._families import reduction
+from ._graph import Result
+from ._host import Assert
+from ._indexing import gather, scatter_nd, where
 from ._literals import as_plain_data
-from ._math import cast
-from ._missing import refuse_missing
+from ._math import cast, clip_by_value, cumsum
+from ._missing import lacking, refuse_missing
 from ._nest import flatten, map_structure
 from ._operators import primitive
 from ._recording import can_look, record_all, with_type
 from ._shapes import TensorShape
-from ._shaping import expand_dims, repeat, reshape, size
+from ._shaping import concat, expand_dims, repeat, reshape, size, stack
 from ._tensor import Operators, Tensor
 from ._types import tensor_type
 from .errors import ShapeError
+from .sparse import SparseTensor
 
 __all__ = ["RaggedTensor", "constant", "map_flat_values"]
 __getattr__ = refuse_missing(__name__)
@@ -31,9 +36,22 @@ def vector_of(x: Tensor, length: int | None) -> Tensor:
 
 
 def to_partition(value: Any) -> Tensor:
-    return to_tensor(value, dtypes.int64)
+    x = to_tensor(value, dtypes.int64)
+    return cast(x, dtypes.int64) if x.dtype is dtypes.int32 else x
 
 
+def count_of(x: Tensor) -> Any:
+    """The number of its elements, as a vector."""
+    return size(x, dtypes.int64)[None]
+
+
+def position_in(lengths: Tensor, bound: Any) -> Any:
+    """Where the bound of a slice falls in each row."""
+    at = to_partition(bound)
+    return clip_by_value(where(at < 0, lengths + at, at), 0, lengths)
+
+
+@lacking("from_nested_row_splits", "from_sparse", "from_uniform_row_length", "merge_dims", "numpy")
 class RaggedTensor(Composite, Operators):
     """A matrix whose rows differ in length: a vector of values, and where each row starts."""
 
@@ -53,6 +71,15 @@ class RaggedTensor(Composite, Operators):
 
     def _parts(self) -> list[Tensor]:
         return [self.values, self.row_splits]
+
+    def _traced_parts(self) -> list[Result]:
+        return [(tensor_type(self.dtype, (None,)), None), (self.row_splits._latest_type(), None)]
+
+    def _dense_shape(self) -> Tensor:
+        raise TypeError("the rows of a RaggedTensor differ in length; use its bounding_shape()")
+
+    def _size(self) -> Tensor:
+        return size(self.values, dtypes.int64)
 
     def _type_text(self) -> str:
         return f"!nd.ragged<{self.dtype.element}>"
@@ -90,6 +117,37 @@ class RaggedTensor(Composite, Operators):
         return cls._made_by("ragged_from_row_lengths", [x, lengths], count, rows)
 
     @classmethod
+    def from_row_starts(
+        cls, values: Any, row_starts: Any, name: str | None = None, validate: bool = True
+    ) -> "RaggedTensor":
+        """Cut the values ahead of these positions, which are always checked."""
+        x = to_tensor(values)
+        return cls.from_row_splits(x, concat([to_partition(row_starts), count_of(x)], 0))
+
+    @classmethod
+    def from_row_limits(
+        cls, values: Any, row_limits: Any, name: str | None = None, validate: bool = True
+    ) -> "RaggedTensor":
+        """End a row at each of these positions, which are always checked."""
+        return cls.from_row_splits(values, concat([[0], to_partition(row_limits)], 0))
+
+    @classmethod
+    def from_value_rowids(
+        cls,
+        values: Any,
+        value_rowids: Any,
+        nrows: Any = None,
+        name: str | None = None,
+        validate: bool = True,
+    ) -> "RaggedTensor":
+        """Put each value in the row with its number. The numbers are always checked."""
+        rows = to_partition(value_rowids)
+        Assert(_regular.reduce_all(rows[:-1] <= rows[1:]), ["value_rowids must not fall", rows])
+        count = _regular.maximum(_regular.reduce_max(rows) + 1, 0) if nrows is None else nrows
+        lengths = scatter_nd(rows[:, None], _creation.ones_like(rows), [count])
+        return cls.from_row_lengths(values, lengths)
+
+    @classmethod
     def from_tensor(
         cls, tensor: Any, lengths: Any = None, name: str | None = None
     ) -> "RaggedTensor":
@@ -122,6 +180,29 @@ class RaggedTensor(Composite, Operators):
         """Give the length of each row."""
         return vector_of(record_on_parts(primitive("ragged_row_lengths"), self)[0], self.shape[0])
 
+    def row_starts(self) -> Tensor:
+        """Give the position in the values at which each row starts."""
+        return self.row_splits[:-1]
+
+    def row_limits(self) -> Tensor:
+        """Give the position in the values at which each row has ended."""
+        return self.row_splits[1:]
+
+    def value_rowids(self) -> Tensor:
+        """Give the number of each value's row."""
+        return repeat(_creation.range(self.nrows()), self.row_lengths())
+
+    def bounding_shape(self, axis: Any = None) -> Tensor:
+        """Give the shape of `to_tensor()`, or one of its sizes."""
+        sizes = stack([self.nrows(), _regular.maximum(_regular.reduce_max(self.row_lengths()), 0)])
+        return sizes if axis is None else gather(sizes, axis)
+
+    def to_sparse(self, name: str | None = None) -> SparseTensor:
+        """Give a `SparseTensor` that stores the start of each row."""
+        rows = self.value_rowids()
+        columns = _creation.range(self._size()) - gather(self.row_splits, rows)
+        return SparseTensor(stack([rows, columns], 1), self.values, self.bounding_shape())
+
     def with_values(self, new_values: Any) -> "RaggedTensor":
         """Give the same rows with as many other values."""
         x = to_tensor(new_values)
@@ -144,10 +225,10 @@ class RaggedTensor(Composite, Operators):
 
     def __getitem__(self, key: Any) -> Any:
         row, *rest = key if isinstance(key, tuple) else (key,)
+        if isinstance(row, slice) and len(rest) <= 1:
+            return self._sliced(row, *rest)
         if isinstance(row, slice) or row is None or row is Ellipsis:
-            raise TypeError(
-                "Piton takes one row of a RaggedTensor at a time; to slice it, use to_tensor"
-            )
+            raise TypeError("a RaggedTensor takes a row or a slice, and then at most one index")
         if (
             type(row) is int
             and self.shape[0] is not None
@@ -156,6 +237,17 @@ class RaggedTensor(Composite, Operators):
             raise IndexError(f"a RaggedTensor of {self.shape[0]} rows has no row {row}")
         values = record_on_parts(primitive("ragged_row"), self, to_index(row))[0]
         return values[tuple(rest)] if rest else values
+
+    def _sliced(self, rows: slice, columns: Any = slice(None)) -> "RaggedTensor":
+        if not isinstance(columns, slice) or (columns.step and to_int(columns.step) != 1):
+            raise ValueError("several rows of a RaggedTensor take only a slice with the step 1")
+        whole = self.row_lengths()[rows]
+        first = position_in(whole, 0 if columns.start is None else columns.start)
+        last = whole if columns.stop is None else position_in(whole, columns.stop)
+        lengths = _regular.maximum(last - first, 0)
+        shifts = self.row_starts()[rows] + first - cumsum(lengths, exclusive=True)
+        picks = _creation.range(_regular.reduce_sum(lengths)) + repeat(shifts, lengths)
+        return self.from_row_lengths(gather(self.values, picks), lengths)
 
     def __iter__(self) -> Iterator[Tensor]:
         return (self[row] for row in range(len(self.row_splits) - 1))
@@ -172,10 +264,10 @@ class RaggedTensor(Composite, Operators):
                 record_all(operator, self.row_splits, other.row_splits)
             return other.values
         x = to_tensor(other, self.dtype)
+        if x.shape in ((1,), (1, 1)):
+            return reshape(x, [])
         if x.ndim == 2 and x.shape[1] == 1:
-            return (
-                repeat(reshape(x, [-1]), self.row_lengths()) if x.shape[0] != 1 else reshape(x, [])
-            )
+            return repeat(reshape(x, [-1]), self.row_lengths())
         if x.ndim:
             raise ShapeError(
                 f"a RaggedTensor goes with a scalar, a column or another like it, and not with "
@@ -184,19 +276,18 @@ class RaggedTensor(Composite, Operators):
         return x
 
     def _reduce(self, name: str, axes: tuple[int, ...] | None, keepdims: bool) -> Any:
-        if axes is None or sorted(axis % 2 for axis in axes) == [0, 1]:
-            total = reduction(name, self.values, None, False)
+        kind, x = name.removeprefix("reduce_"), self
+        if kind == "mean" and self.dtype.is_integer:
+            x = cast(self, dtypes.float64 if self.dtype.size > 2 else dtypes.float32)
+        if axes is None or sorted(axis + 2 * (axis < 0) for axis in axes) == [0, 1]:
+            total = reduction(name, x.values, None, False)
             return reshape(total, [1, 1]) if keepdims else total
-        kind = name.removeprefix("reduce_")
         if axes not in ((1,), (-1,)) or kind == "logsumexp":
             raise ValueError(
                 f"Piton has {name} of a RaggedTensor only along its rows, or of all its values"
             )
-        x = self
         if kind in ("all", "any"):
             kind, x = {"all": "min", "any": "max"}[kind], cast(self, dtypes.int8)
-        elif kind == "mean" and self.dtype.is_integer:
-            x = cast(self, dtypes.float64 if self.dtype.size > 2 else dtypes.float32)
         rows = vector_of(
             record_on_parts(primitive("ragged_reduce", kind=kind), x)[0], self.shape[0]
         )
@@ -206,7 +297,7 @@ class RaggedTensor(Composite, Operators):
     def __repr__(self) -> str:
         if can_look(self.values):
             return f"<tf.RaggedTensor {self.to_list()}>"
-        return f"tf.RaggedTensor(values={self.values}, row_splits={self.row_splits})"
+        return f"tf.RaggedTensor(values={self.values!s}, row_splits={self.row_splits!s})"
 
 
 def constant(pylist: Any, dtype: Any = None, name: str | None = None) -> Any:

@@ -1,6 +1,7 @@
 """TensorFlow's `random`. The distributions are TensorFlow's, but the draws are not."""
 
 import hashlib
+import math
 import os
 from operator import index
 from typing import Any
@@ -10,22 +11,25 @@ import numpy as np
 from . import _dtypes as dtypes
 from ._convert import to_shape, to_tensor
 from ._dtypes import as_dtype
-from ._indexing import argsort, gather, where
+from ._indexing import argsort, gather
+from ._math import cast, clip_by_value, cumsum
 from ._missing import refuse_missing
 from ._operators import primitive
 from ._recording import is_tracing, new_context, record
+from ._regular import erf, exp, reduce_sum
 from ._shaping import shape as shape_of
 from ._tensor import Tensor
 from ._variables import UPDATES, Variable
+from .errors import DTypeError, ShapeError
 
 __all__ = [
-    "normal", "set_seed", "shuffle", "stateless_normal", "stateless_uniform", "truncated_normal",
-    "uniform",
+    "categorical", "normal", "set_seed", "shuffle", "stateless_normal", "stateless_uniform",
+    "truncated_normal", "uniform",
 ]  # fmt: skip
 __getattr__ = refuse_missing(__name__)
 
-# After so many draws, one element in 10^16 is still outside two standard deviations.
-TRUNCATION_ROUNDS = 12
+# So many steps of Newton's method invert erf in float64, for two standard deviations.
+NEWTON_STEPS = 7
 
 
 class Streams:
@@ -143,12 +147,35 @@ def truncated_normal(
     seed: int | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Draw from a normal distribution, and again for what is beyond two standard deviations."""
-    x = normal(shape, dtype=dtype, seed=seed)
-    for _ in range(TRUNCATION_ROUNDS - 1):
-        x = where(abs(x) <= 2, x, normal(shape, dtype=dtype, seed=seed))
-    scaled: Tensor = where(abs(x) <= 2, x, 0) * stddev + mean
+    """Draw from a normal distribution, within two standard deviations of its mean."""
+    if not as_dtype(dtype).is_floating:
+        raise DTypeError(f"a normal distribution gives floats, and not {as_dtype(dtype).name}")
+    wide = dtypes.float64 if as_dtype(dtype) is dtypes.float64 else dtypes.float32
+    most, slope = math.erf(math.sqrt(2)), math.sqrt(math.pi) / 2
+    share = uniform(shape, -most, most, wide, seed)
+    x = share * slope
+    for _ in range(NEWTON_STEPS):
+        x -= (erf(x) - share) * exp(x * x) * slope
+    scaled: Tensor = cast(clip_by_value(x * math.sqrt(2), -2, 2), dtype) * stddev + mean
     return scaled
+
+
+def categorical(
+    logits: Any,
+    num_samples: Any,
+    dtype: Any = None,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Draw classes for each row of a matrix, with the probabilities of its softmax."""
+    x = to_tensor(logits)
+    if x.ndim != 2:
+        raise ShapeError(f"the logits are a matrix, and not of the shape {x.shape}")
+    limits = cumsum(record(primitive("softmax"), cast(x, dtypes.float64)), 1)[:, None]
+    draws = uniform([shape_of(x)[0], num_samples, 1], dtype=dtypes.float64, seed=seed)
+    is_passed = limits[..., :-1] <= draws * limits[..., -1:]
+    classes: Tensor = reduce_sum(cast(is_passed, dtype or dtypes.int64), 2)
+    return classes
 
 
 def shuffle(value: Any, seed: int | None = None, name: str | None = None) -> Tensor:

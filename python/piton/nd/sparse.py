@@ -4,23 +4,24 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _dtypes as dtypes
-from ._composite import Composite, record_on_parts
+from ._composite import Composite, part_types, record_on_parts
 from ._convert import to_index, to_ints, to_tensor
 from ._dtypes import DType
-from ._indexing import gather_nd
+from ._graph import Result
+from ._indexing import gather, gather_nd
 from ._missing import refuse_missing
 from ._nest import flatten, map_structure
 from ._operators import primitive
-from ._recording import record_all
+from ._recording import record, record_all
 from ._shapes import TensorShape
-from ._shaping import broadcast_to, reshape, shape
+from ._shaping import broadcast_to, reshape, shape, stack
 from ._tensor import Operators, Tensor
 from ._types import sizes_text
 from .errors import DTypeError, ShapeError
 
 __all__ = [
     "SparseTensor", "add", "from_dense", "map_values", "reduce_sum", "reorder",
-    "sparse_dense_matmul", "to_dense",
+    "sparse_dense_matmul", "to_dense", "transpose",
 ]  # fmt: skip
 __getattr__ = refuse_missing(__name__)
 
@@ -57,6 +58,16 @@ class SparseTensor(Composite, Operators):
 
     def _parts(self) -> list[Tensor]:
         return [self.indices, self.values, self.dense_shape]
+
+    def _traced_parts(self) -> list[Result]:
+        indices, values, sizes = part_types(self._type_text())
+        return [(indices, None), (values, None), (sizes, self.dense_shape._known)]
+
+    def _dense_shape(self) -> Tensor:
+        return self.dense_shape
+
+    def _size(self) -> Tensor:
+        return record(primitive("reduce_prod"), self.dense_shape)
 
     def _type_text(self) -> str:
         return f"!nd.sparse<{sizes_text(tuple(self.shape))}{self.dtype.element}>"
@@ -100,8 +111,8 @@ class SparseTensor(Composite, Operators):
 
     def __repr__(self) -> str:
         return (
-            f"SparseTensor(indices={self.indices}, values={self.values}, "
-            f"dense_shape={self.dense_shape})"
+            f"SparseTensor(indices={self.indices!s}, values={self.values!s}, "
+            f"dense_shape={self.dense_shape!s})"
         )
 
 
@@ -132,6 +143,17 @@ def reorder(sp_input: Any, name: str | None = None) -> SparseTensor:
     x = checked(sp_input)
     indices, values, _ = record_on_parts(primitive("sparse_from_parts"), *x._parts())
     return SparseTensor(indices, values, x.dense_shape)
+
+
+def transpose(sp_input: Any, perm: Any = None, name: str | None = None) -> SparseTensor:
+    """Reorder the axes, by default in reverse."""
+    x = checked(sp_input)
+    axes = list(range(len(x.shape)))
+    order = axes[::-1] if perm is None else list(to_ints(perm) or ())
+    if sorted(order) != axes:
+        raise ShapeError(f"{order} is no order of the axes of a tensor of rank {len(axes)}")
+    sizes = stack([x.dense_shape[axis] for axis in order])
+    return reorder(SparseTensor(gather(x.indices, order, axis=1), x.values, sizes))
 
 
 def add(a: Any, b: Any, threshold: Any = 0) -> Any:
