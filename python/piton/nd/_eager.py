@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 # A loop that never looks is cut where it comes round, so that its graphs repeat. Each is then worth
 # a call, and still quick to compile.
 FEWEST_NODES, MOST_NODES = 16, 256
+# A cut under a tape makes a result of each value, so there a loop must have gone on for longer.
+FEWEST_TAPED_NODES = 64
 
 
 class Failure:
@@ -70,7 +72,8 @@ class Queue(Graph):
             count = len(self.nodes)
             site = (id(place[0][0]), place[0][1], operator) if place else operator
             first = self.first_positions.setdefault(site, count)
-            if count >= MOST_NODES or (may_cut and count - first >= FEWEST_NODES):
+            fewest = FEWEST_NODES if may_cut else FEWEST_TAPED_NODES
+            if count >= MOST_NODES or count - first >= fewest:
                 self.flush()
                 self.first_positions[site] = 0
             made = self.add(operator, operands, results, place)

@@ -12,6 +12,7 @@ from .._places import Place
 from . import _dtypes as dtypes
 from ._messages import at_users_lines
 from ._operators import Callback, Operator
+from ._regular import RELU
 from ._types import TensorType, tensor_type
 from ._variants import remember
 from ._writer import Site, Value, Writer
@@ -136,7 +137,8 @@ def gradient_of(
         return Gradient(forward, results, seeded, ())
     open_results = [tensor_type(type.dtype, (None,) * len(type.sizes)) for type in results]
     seeds = [results[position] for position in seeded]
-    connected = Gradient(forward, results, seeded, wanted).find_connected(
-        [*operands, *seeds], place
-    )
+    every = Gradient(forward, results, seeded, wanted)
+    # In TensorFlow the second derivative of relu is 0, where that of other kinks is None.
+    is_relu = isinstance(forward, Gradient) and forward.forward is RELU
+    connected = wanted if is_relu else every.find_connected([*operands, *seeds], place)
     return remember(KNOWN, key, Gradient(forward, open_results, seeded, connected))

@@ -132,7 +132,11 @@ def tensor_scatter_nd_update(
     x, y = to_pair(tensor, updates)
     picks = to_indices(indices)
     y = _shaping.ensure_shape(y, gather_nd(x, picks).shape)
-    return replaced(x, gather_nd(positions_in(x), picks), y)
+    places = _shaping.reshape(gather_nd(positions_in(x), picks), [-1])
+    order = argsort(places)
+    places = gather(places, order)
+    is_last = places != _shaping.concat([places, [-1]], 0)[1:]
+    return replaced(x, places[is_last], gather(_shaping.reshape(y, [-1]), order[is_last]))
 
 
 def positions_in(x: Tensor) -> Tensor:
@@ -141,13 +145,10 @@ def positions_in(x: Tensor) -> Tensor:
 
 
 def replaced(x: Tensor, positions: Tensor, values: Tensor) -> Tensor:
-    """Put each value at its position. The last for a position wins."""
+    """Put each value at its position. No position may come twice."""
     old, places, new = (_shaping.reshape(one, [-1]) for one in (x, positions, values))
-    order = argsort(places)
-    places = gather(places, order)
-    is_last = places != _shaping.concat([places, [-1]], 0)[1:]
     # Each element is picked from the old ones, or from the new ones that follow them.
-    jumps = where(is_last, _shaping.size(x) + order - places, 0)
+    jumps = _shaping.size(x) + positions_in(new) - places
     picks = positions_in(old) + scatter_nd(places[:, None], jumps, _shaping.shape(old))
     return _shaping.reshape(gather(_shaping.concat([old, new], 0), picks), _shaping.shape(x))
 

@@ -14,6 +14,10 @@ HINTS = {
     "saved_model": "save each variable's numpy() with NumPy",
     "train": "save each variable's numpy() with NumPy",
     "get_concrete_function": "call the function itself, or look at its mlir()",
+    "vectorized_map": "use map_fn",
+    "custom_gradient": "combine the value and the slope that you want with stop_gradient",
+    "device": "everything runs on the CPU, so leave it out",
+    "name_scope": "ops have no names, so leave it out",
     "compat": "it has only the API of TensorFlow 2",
 }
 

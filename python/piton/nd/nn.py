@@ -29,7 +29,7 @@ def leaky_relu(features: Any, alpha: Any = 0.2, name: str | None = None) -> Any:
     x = to_tensor(features)
     x = cast(x, "float32") if x.dtype.is_integer else x
     # With alpha as an operand, a loop that changes it needs only one program.
-    return where(x > 0, x, x * alpha)
+    return relu(x) + where(x > 0, 0, x) * alpha
 
 
 def softmax(logits: Any, axis: Any = None, name: str | None = None) -> Tensor:

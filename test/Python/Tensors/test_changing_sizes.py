@@ -32,6 +32,16 @@ def test_many_operands_and_results():
     assert_same(tf.add_n(columns), x.sum(1, np.int32))
 
 
+def test_a_long_loop_under_a_tape_is_cut_into_graphs_that_repeat():
+    rate = tf.Variable(0.9999, dtype=tf.float64)
+    with compiles_at_most(8):
+        with tf.GradientTape() as tape:
+            x = tf.constant(1.0, tf.float64)
+            for _ in range(1000):
+                x = abs(x * rate * rate)
+        assert float(tape.gradient(x, rate)) == pytest.approx(2000 * 0.9999**1999)
+
+
 def test_ragged_and_sparse_arguments_are_traced_for_any_number_of_values():
     totals = tf.function(lambda x: tf.reduce_sum(x, 1))
     assert_same(totals(tf.ragged.constant([[1], [2]])), ints(1, 2))

@@ -42,6 +42,16 @@ def test_the_slope_of_a_tensor_by_itself_needs_no_watch():
     assert float(tf.GradientTape().gradient(x, x)) == 1
 
 
+@pytest.mark.parametrize("activation", [tf.nn.relu, tf.nn.leaky_relu, tf.nn.relu6])
+def test_the_second_derivative_of_relu_is_zero_and_not_none(activation):
+    x = tf.Variable([1.0, -2.0])
+    with tf.GradientTape() as outer:
+        with tf.GradientTape() as inner:
+            y = activation(x)
+        slope = inner.gradient(y, x)
+    assert_close(outer.gradient(slope, x), [0, 0])
+
+
 def test_a_missing_member_says_so():
     with pytest.raises(AttributeError, match=r"Piton does not support tf\.Variable\.scatter_add"):
         tf.Variable([1.0]).scatter_add([0])
