@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ._missing import refuse_missing
+
 __all__ = [
     "DType", "as_dtype", "bfloat16", "bool", "complex64", "complex128", "double", "float16",
     "float32", "float64", "half", "int8", "int16", "int32", "int64", "string", "uint8",
 ]  # fmt: skip
+__getattr__ = refuse_missing("piton.nd.dtypes")
 
 BY_NAME: dict[str, "DType"] = {}
 BY_ELEMENT: dict[str, "DType"] = {}

@@ -9,7 +9,7 @@ import numpy as np
 
 from ._composite import Composite
 from ._convert import to_tensor
-from ._dtypes import DType, as_dtype
+from ._dtypes import DType, as_dtype, string
 from ._literals import Array
 from ._nest import put_together, take_apart
 from ._operators import STOP_GRADIENT, Callback, primitive
@@ -159,11 +159,11 @@ def py_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None 
     return call_user("py_function", lambda tensors: func(*tensors), inp, Tout)
 
 
-def element_text(item: Any, is_nested: bool) -> str:
+def element_text(item: Any) -> str:
     if isinstance(item, bytes):
-        text = item.decode(errors="backslashreplace")
-        return f'"{text}"' if is_nested else text
+        return f'"{item.decode(errors="backslashreplace")}"'
     if isinstance(item, np.floating):
+        item = np.float32(item) if isinstance(item, np.float16) else item
         # The fewest of these digits that tell the number from its neighbours.
         short, long = (15, 17) if isinstance(item, np.float64) else (6, 9)
         return (
@@ -174,7 +174,7 @@ def element_text(item: Any, is_nested: bool) -> str:
 
 def array_text(array: Any, edge: int, depth: int = 0) -> str:
     if np.ndim(array) == 0:
-        return element_text(array, is_nested=depth > 0)
+        return element_text(array)
     is_cut = 0 <= 2 * edge < len(array)
     rows = [*array[:edge], ..., *array[len(array) - edge :]] if is_cut else array
     texts = ("..." if row is ... else array_text(row, edge, depth + 1) for row in rows)
@@ -207,6 +207,9 @@ def print(
     parts: list[Any] = []
     take_apart(tensors, parts, opens_composites=True)
     is_tensor = [isinstance(x, Dense | Composite) for x in leaves]
+    # As in TensorFlow, a string tensor has quotes unless it is all that is printed.
+    only = inputs[0] if len(inputs) == 1 else None
+    is_one_string = isinstance(only, Dense) and only.dtype is string and only.ndim == 0
 
     def host(values: list[Tensor]) -> list[Tensor]:
         remaining = iter(values)
@@ -219,7 +222,8 @@ def print(
             (next(texts) if is_one else x for x, is_one in zip(leaves, is_tensor, strict=True)),
         )
         stream = output_stream or sys.stderr
-        stream.write(sep.join(map(str, items)) + end)
+        text = sep.join(map(str, items))
+        stream.write((text[1:-1] if is_one_string else text) + end)
         stream.flush()
         return []
 

@@ -6,11 +6,13 @@ from operator import index
 from typing import Any, overload
 
 from ._dtypes import DType, as_dtype, float32
+from ._missing import lacking
 from ._types import Sizes
 
 __all__ = ["TensorShape", "TensorSpec"]
 
 
+@lacking("dims", "merge_with", "with_rank")
 class TensorShape:
     """Sizes, of which each may be `None`. `TensorShape(None)` has an unknown rank."""
 

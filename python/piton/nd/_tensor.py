@@ -9,6 +9,7 @@ from .._operand import Operand
 from . import _dtypes as dtypes
 from ._dtypes import DType
 from ._literals import Array
+from ._missing import lacking
 from ._shapes import TensorShape
 from ._types import TensorType
 
@@ -183,6 +184,7 @@ class Dense(Operators, Operand):
         return _kernels.launch(kernel, blocks, args)
 
 
+@lacking("device", "eval", "name", "op")
 class Tensor(Dense):
     """An array that never changes. Its elements are computed when they are first looked at."""
 

@@ -62,6 +62,12 @@ def test_printing_to_a_file_in_a_loop():
     assert log.getvalue() == "0 False\n1 False\n"
 
 
+def test_only_a_lone_string_is_printed_without_quotes(capsys):
+    tf.print(tf.constant("a"))
+    tf.print("a", tf.constant("b"), tf.constant(2 / 3, tf.float16))
+    assert capsys.readouterr().err == 'a\na "b" 0.666503906\n'
+
+
 def test_a_tensor_that_has_left_its_loop_names_its_line():
     def collect(n):
         squares = []

@@ -41,6 +41,10 @@ def test_ops_that_convert_their_operands():
     assert tf.zeros_like(["a", "b"]).numpy().tolist() == [b"", b""]
 
 
+def test_log_sigmoid_does_not_overflow():
+    assert_close(tf.math.log_sigmoid([-200.0, 0.0]), [-200, -math.log(2)])
+
+
 def test_a_squared_difference_of_complex_numbers_is_real():
     assert_close(tf.math.squared_difference(3 + 4j, 0j), 25 + 0j)
 

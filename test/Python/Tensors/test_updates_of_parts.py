@@ -37,6 +37,12 @@ def test_a_replaced_element_has_no_gradient():
         assert_same(gradient, floats(*expected))
 
 
+@in_both_modes
+def test_sums_of_segments(mode):
+    sums = mode(tf.math.unsorted_segment_sum)(MATRIX, ints(1, -1, 1), 2)
+    assert_same(sums, floats([0] * 4, MATRIX[0] + MATRIX[2]))
+
+
 def test_scattering_into_a_variable():
     variable = tf.Variable([1, 2, 3])
     variable.scatter_nd_update([[0]], [7]).scatter_nd_add([[1]], [7]).scatter_nd_sub([[2]], [7])
