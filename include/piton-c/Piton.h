@@ -80,8 +80,9 @@ PITON_API void pitonDestroy(PitonModule *module);
  * return is an nd op, whose written results only give their number and their element types where
  * its operands leave those open. The answer has a line for each result, with as much as the types
  * and the constants show: "tensor<2x?xf32>", or "tensor<2xi32> = 4 ?" with the elements of a small
- * integer tensor. An nd.gradient is written in full, and gives "none" for a source that its target
- * does not depend on. The text lasts until this thread's next query. Gives null on failure. */
+ * integer tensor. An nd.gradient is written in full, with unconnected_gradients = "zero", and gives
+ * "none" for a source that its target does not depend on. The text lasts until this thread's next
+ * query. Gives null on failure. */
 PITON_API const char *pitonInferResults(const char *source, size_t size);
 
 /* Functions ------------------------------------------------------------------------------------ */

@@ -19,6 +19,7 @@
 #include "llvm/Support/Regex.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -131,8 +132,10 @@ std::optional<CodeCache::Entry> CodeCache::find(const Key &key) const {
 }
 
 void CodeCache::store(const Key &key, const Entry &entry) const {
-  // One program must not push all others out.
-  if (entry.interface.size() + entry.object.size() > mostBytes / 2)
+  // One program must not push all others out, and writing past the process's limit would end it.
+  uint64_t bytes = kChecksumBytes + kSizeBytes + entry.interface.size() + entry.object.size();
+  if (rlimit limit = {};
+      bytes > mostBytes / 2 || getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes > limit.rlim_cur)
     return;
   std::string size(kSizeBytes, '\0'), draft = pathOf(key).native() + ".XXXXXX";
   llvm::support::endian::write64le(size.data(), entry.interface.size());

@@ -35,9 +35,7 @@ static void prepareProgram(OpPassManager &passes, const PipelineOptions &options
 
 static void formTensorKernels(OpPassManager &passes, const PipelineOptions &options) {
   passes.addPass(createDecomposeNDPass());
-  // A tape may compute again what the program has already computed.
-  if (options.optimize)
-    passes.addPass(createCSEPass());
+
   passes.addPass(createConvertNDToLinalgPass());
   passes.addPass(createPrepareLinalgPass());
   passes.addPass(createFormKernelsPass({.plain = !options.optimize, .remarks = options.remarks}));

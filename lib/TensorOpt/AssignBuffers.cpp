@@ -38,8 +38,8 @@ static void forEachInput(Operation *root, function_ref<void(Value)> visit) {
 }
 
 static LogicalResult verifyKnownOps(func::FuncOp function) {
-
-  if (failed(requireEarlierPass(function, "convert-nd-to-linalg", isOfNd)) ||
+  if (failed(requireDenseTensors(function)) ||
+      failed(requireEarlierPass(function, "convert-nd-to-linalg", isOfNd)) ||
       failed(requireEarlierPass(function, "piton-form-kernels", goesIntoKernel)))
     return failure();
   WalkResult result = function.walk([](Operation *op) -> WalkResult {
@@ -51,7 +51,7 @@ static LogicalResult verifyKnownOps(func::FuncOp function) {
                    (dim && dim.getConstantIndex()) ||
                    (constant && isa<DenseElementsAttr>(constant.getValue()));
     if (hasTensors(op) && !isKnown)
-      return op->emitOpError("is no op on tensors that Piton can give buffers to");
+      return op->emitOpError("is not among the ops on tensors that get buffers");
     return WalkResult::advance();
   });
   return failure(result.wasInterrupted());

@@ -133,7 +133,6 @@ private:
 
   /// A tile has as many rows as fill the first cache. A softmax gets this strategy.
   Choice rows(ArrayRef<Sweep> sweeps) const {
-
     int64_t sumLength = 1, longest = kShortestRow;
     for (const Sweep &sweep : sweeps) {
       const LoopList &row = nest.rows[sweep.row];

@@ -52,9 +52,11 @@ public:
   /// Gives an equal kernel, or else adds this one ahead of the function.
   FusedKernelOp intern(OwningOpRef<FusedKernelOp> kernel, func::FuncOp function) {
     SmallVector<FusedKernelOp, 1> &alike = byHash[hashOf(*kernel)];
+    // A fault names its op's line, so a kernel that can have one serves that line alone.
+    auto ignored =
+        mayFault(*kernel) ? OperationEquivalence::None : OperationEquivalence::IgnoreLocations;
     for (FusedKernelOp known : alike)
-      if (OperationEquivalence::isRegionEquivalentTo(&known.getBody(), &kernel->getBody(),
-                                                     OperationEquivalence::IgnoreLocations))
+      if (OperationEquivalence::isRegionEquivalentTo(&known.getBody(), &kernel->getBody(), ignored))
         return known;
     kernel->setSymName("kernel_" + std::to_string(count++));
     symbols.insert(alike.emplace_back(kernel.release()), function->getIterator());
@@ -62,6 +64,12 @@ public:
   }
 
 private:
+  static bool mayFault(FusedKernelOp kernel) {
+    return kernel
+        .walk([](Operation *op) { return WalkResult(failure(isa<TensorScatterOp, GuardOp>(op))); })
+        .wasInterrupted();
+  }
+
   static llvm::hash_code hashOf(FusedKernelOp kernel) {
     llvm::hash_code hash = hash_value(kernel.getFunctionType());
     kernel.getBody().walk([&](Operation *op) {
@@ -86,7 +94,6 @@ struct FormKernels : piton::impl::FormKernelsPassBase<FormKernels> {
   }
 
   LogicalResult formKernels(func::FuncOp function, KernelTable &kernels) {
-
     auto isUnprepared = [](Operation *op) {
       return isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::CastOp>(op);
     };

@@ -169,8 +169,10 @@ private:
     siblings.push_back(&own);
     StringRef unfit = fitsAll ? "fused, it would be computed more than once"
                               : "its loops do not fit into those that read it";
-    reasons[namedLocation(maker)] =
-        firstNeeds.contains(result) ? "a later op needs all of it in memory" : unfit;
+    StringRef needed = llvm::any_of(result.getUsers(), llvm::IsaPred<func::ReturnOp>)
+                           ? "its function returns it"
+                           : "a later op needs all of it in memory";
+    reasons[namedLocation(maker)] = firstNeeds.contains(result) ? needed : unfit;
   }
 
   /// Has a kernel that runs before all other users store the op's elements on its way.

@@ -58,6 +58,8 @@ static LogicalResult addOps(NestBuilder &builder, FusedKernelOp kernel, bool isP
   if (!root || (!isUpdate(root) && !isa<linalg::LinalgOp>(root)))
     return kernel.emitOpError("must yield the result of a linalg op or of an update first");
   for (Operation &op : llvm::reverse(kernel.front().without_terminator())) {
+    if (op.getNumRegions() != 0 && !isa<linalg::LinalgOp>(op))
+      return refuse(&op);
     if (!hasTensors(&op) || isa<tensor::EmptyOp>(op))
       continue;
     if (root->isBeforeInBlock(&op))

@@ -13,7 +13,7 @@ func.func @sort_parts_two_kernels(%x: !m) -> !m {
   %sorted = nd.sort %sum : (!m)
   // expected-remark @below {{'nd.softmax' is fused into the kernel of line 17}}
   %shares = nd.softmax %sorted : (!m)
-  // expected-remark @below {{'nd.negative' ends a kernel: a later op needs all of it in memory}}
+  // expected-remark @below {{'nd.negative' ends a kernel: its function returns it}}
   %y = nd.negative %shares : (!m)
   return %y : !m
 }

@@ -12,6 +12,8 @@ WITHOUT_GRADIENT = {
     *("logical_and", "logical_not", "logical_or", "reduce_all", "reduce_any"),
     *("eye", "one_hot", "ones", "ones_like", "range", "sequence_mask", "zeros", "zeros_like"),
     *("ceil", "floor", "round", "floordiv", "truncatediv", "stop_gradient"),
+    # The gradient of the last is not its slope, so straight-through.mlir tests it.
+    *("random_normal", "random_uniform", "straight_through"),
     *("ragged_row_lengths", "ragged_row_splits", "sparse_indices", "sparse_shape"),
     *("assert", "assert_equal", "assert_greater", "assert_less", "assert_rank"),
     *("assign", "assign_add", "assign_sub", "variable", "group", "print", "timestamp"),

@@ -11,7 +11,7 @@ func.func @too_early(%x: f32, %out: tensor<8xf32>) -> tensor<8xf32> {
 // -----
 
 func.func @unknown(%x: tensor<8xf32>) -> tensor<8xf32> {
-  // expected-error @below {{is no op on tensors that Piton can give buffers to}}
+  // expected-error @below {{is not among the ops on tensors that get buffers}}
   %y = arith.negf %x : tensor<8xf32>
   return %y : tensor<8xf32>
 }

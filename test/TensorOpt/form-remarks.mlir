@@ -40,7 +40,7 @@ func.func @broadcast_of_a_costly_op(%x: !m, %bias: !v) -> !m {
     linalg.yield %r : f32
   } -> !v
   %empty = tensor.empty() : !m
-  // expected-remark @below {{ends a kernel: a later op needs all of it in memory}}
+  // expected-remark @below {{ends a kernel: its function returns it}}
   %y = linalg.generic #by_column ins(%x, %power : !m, !v) outs(%empty : !m) {
   ^bb0(%a: f32, %b: f32, %acc: f32):
     %r = arith.addf %a, %b : f32
@@ -60,7 +60,7 @@ func.func @reduced_columns(%x: !m) -> !m {
     linalg.yield %r : f32
   } -> !v
   %empty = tensor.empty() : !m
-  // expected-remark @below {{ends a kernel: a later op needs all of it in memory}}
+  // expected-remark @below {{ends a kernel: its function returns it}}
   %y = linalg.generic #by_column ins(%x, %total : !m, !v) outs(%empty : !m) {
   ^bb0(%a: f32, %b: f32, %acc: f32):
     %r = arith.divf %a, %b : f32

@@ -6,7 +6,6 @@
 namespace piton::kernel {
 
 void emitInOrder(RunningSumOp op, KernelContext &context) {
-
   Emitter &e = context.e;
   int64_t axis = op.getAxisAttr().getInt(), skipped = op.getExclusive() ? 1 : 0;
   int64_t tileLanes = context.isPlain() ? 1 : context.schedule.getTile()[0];

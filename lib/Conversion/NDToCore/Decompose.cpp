@@ -344,7 +344,6 @@ private:
 };
 
 struct DecomposeND : piton::impl::DecomposeNDPassBase<DecomposeND> {
-
   void runOnOperation() override {
     if (failed(requireGuards(getOperation())) || failed(requireDenseTensors(getOperation())) ||
         failed(Decomposer(getOperation()).run()))

@@ -330,7 +330,8 @@ namespace {
 struct ConvertNDToLinalg : piton::impl::ConvertNDToLinalgPassBase<ConvertNDToLinalg> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(requireEarlierPass(module, "nd-decompose", needsDecomposing)))
+    if (failed(requireEarlierPass(module, "nd-decompose", needsDecomposing)) ||
+        failed(requireDenseTensors(module)))
       return signalPassFailure();
     for (auto function : module.getOps<func::FuncOp>())
       if (usesTensors(function))

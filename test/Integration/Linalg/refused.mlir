@@ -88,7 +88,7 @@ module attributes {piton.guarded} {
 !v = tensor<6xf32>
 module attributes {piton.guarded} {
   func.func @has_no_generic_form(%x: !v) -> !v {
-    // expected-error @below {{is no op on tensors that Piton can give buffers to}}
+    // expected-error @below {{is not among the ops on tensors that get buffers}}
     %y = linalg.softmax dimension(0) ins(%x : !v) outs(%x : !v) -> !v
     return %y : !v
   }

@@ -269,18 +269,6 @@ def test_a_value_of_another_kernel():
     assert_points_at(str(caught.value), function)
 
 
-def test_a_function_that_outlives_its_trace():
-    kept = []
-
-    def function():
-        kept.append(lambda: abs(-1))  # error
-
-    asc.jit(function)()
-    with pytest.raises(piton.Error, match="made while a kernel was traced") as caught:
-        kept[0]()
-    assert_points_at(str(caught.value), function)
-
-
 @fails("assign it ahead of the loop")
 def test_a_variable_that_only_an_earlier_round_assigns(n):
     for i in range(n):

@@ -260,3 +260,10 @@ func.func @gradients(%v: !v) {
   %watched_variables = nd.watched_variables %tape : (!nd.tape) -> tensor<1x!nd.string>
   return
 }
+
+func.func @random(%shape: tensor<1xi32>, %seed: tensor<2xi64>) {
+  %random_uniform = nd.random_uniform %shape, %seed : (tensor<1xi32>, tensor<2xi64>) -> !v
+  %random_normal = nd.random_normal %shape, %seed : (tensor<1xi32>, tensor<2xi64>) -> !v
+  %straight_through = nd.straight_through %random_uniform, %random_normal : (!v, !v) -> !v
+  return
+}

@@ -82,6 +82,8 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   if (!areWithin(tile, kLargestTile) || !areWithin(registers, kMostRegisters))
     return emitError() << "sizes are 1 to " << kLargestTile << " in 'tile', and 1 to "
                        << kMostRegisters << " in 'registers'";
+  if (strategy == Strategy::Matmul && registers[0] * registers[1] > 8 * kMostRegisters)
+    return emitError() << "'registers' holds at most " << 8 * kMostRegisters << " elements";
   if (strategy == Strategy::Transpose && !llvm::isPowerOf2_64(registers[0]))
     return emitError() << "the side of a square of registers is a power of two";
   return success();

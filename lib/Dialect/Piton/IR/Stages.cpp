@@ -24,9 +24,25 @@ LogicalResult piton::requireGuards(ModuleOp module) {
   return requireEarlierPass(module, "piton-guard-program", llvm::IsaPred<ModuleOp>);
 }
 
+static bool usesTensors(func::FuncOp function) {
+  auto isTensor = llvm::IsaPred<TensorType>;
+  return llvm::any_of(
+             llvm::concat<const Type>(function.getArgumentTypes(), function.getResultTypes()),
+             isTensor) ||
+         function
+             .walk([&](Operation *op) {
+               return WalkResult(failure(llvm::any_of(op->getResultTypes(), isTensor)));
+             })
+             .wasInterrupted();
+}
+
 LogicalResult piton::requireDenseTensors(Operation *root) {
   WalkResult result = root->walk([](Operation *op) -> WalkResult {
     auto constant = dyn_cast<arith::ConstantOp>(op);
+    if (auto function = dyn_cast<func::FuncOp>(op);
+        function && !function.getBody().hasOneBlock() && usesTensors(function))
+      return op->emitOpError(
+          "has tensors, so it needs a body of one block; define it, and use scf ops");
     if (llvm::any_of(llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()),
                      llvm::IsaPred<UnrankedTensorType>))
       return op->emitOpError("has a tensor without a rank; write its sizes, as in tensor<?x?xf32>");

@@ -13,7 +13,8 @@ LogicalResult requireEarlierPass(Operation *root, StringRef pass,
 /// Folding or lowering a program that has no guards yet would lose its faults.
 LogicalResult requireGuards(ModuleOp module);
 
-/// Refuses a tensor without a rank, and a constant one that is not dense.
+/// Refuses a tensor that has no rank, is a constant that is not dense, or is in a function that is
+/// not one block.
 LogicalResult requireDenseTensors(Operation *root);
 
 } // namespace piton
