@@ -19,7 +19,7 @@ endforeach()
 piton_tablegen_pair(Dialect/ND/IR/NDBase.td NDDialect dialect -dialect=nd)
 piton_tablegen_pair(Dialect/ND/IR/NDBase.td NDTypes typedef -typedefs-dialect=nd)
 piton_tablegen_pair(Dialect/ND/IR/NDBase.td NDInterfaces op-interface)
-foreach(family Array Core Elementwise Math Program Structured)
+foreach(family Array Core Elementwise Math Network Program Structured)
   piton_tablegen_pair(Dialect/ND/IR/${family}Ops.td ${family}Ops op)
 endforeach()
 

@@ -69,7 +69,8 @@ llvm::Error PitonModule::load(StringRef source, StringRef name, const SourceOpti
   auto reported = [] { return llvm::createStringError(""); };
   if (llvm::Error error = how.checkFor(name))
     return error;
-  if (failed(compilation.parse(prepareSource(source, name, renderer), how.cpp)))
+  if (failed(compilation.parse(
+          prepareSource(llvm::MemoryBuffer::getMemBufferCopy(source, name), renderer), how.cpp)))
     return reported();
   ModuleOp module = compilation.getModule();
   if (llvm::Error error = how.markOutputs(module))

@@ -1,6 +1,7 @@
 piton_library(PitonConversion LINKS PitonLTDialect PitonNDDialect PitonTensorOpt SOURCES
   KernelToLoops/Columns.cpp
   KernelToLoops/Elementwise.cpp
+  KernelToLoops/Generic.cpp
   KernelToLoops/KernelContext.cpp
   KernelToLoops/KernelToLoops.cpp
   KernelToLoops/Matmul.cpp
@@ -29,6 +30,7 @@ piton_library(PitonConversion LINKS PitonLTDialect PitonNDDialect PitonTensorOpt
   NDToCore/FreeStrings.cpp
   NDToCore/Tape.cpp
   NDToLinalg/NDToLinalg.cpp
+  NDToLinalg/Signedness.cpp
   PitonToLLVM/EntryPoints.cpp
   PitonToLLVM/LowerPitonOps.cpp
   PitonToLLVM/PitonToLLVM.cpp)

@@ -48,6 +48,7 @@ piton_library(PitonNDDialect LINKS PitonDialect SOURCES
   ND/IR/LinearAlgebra.cpp
   ND/IR/MathOps.cpp
   ND/IR/NDDialect.cpp
+  ND/IR/NetworkOps.cpp
   ND/IR/Ordering.cpp
   ND/IR/Pooling.cpp
   ND/IR/Primitives.cpp

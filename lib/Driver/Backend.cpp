@@ -1,6 +1,8 @@
 // From the LLVM dialect to LLVM IR, assembly and object code.
 
 #include "piton/Driver/Backend.h"
+#include "Progress.h"
+#include "Weights.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -74,9 +76,11 @@ std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optim
   program->machine =
       target.createMachine(optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
   TimingScope translation = timing.nest("Translate to LLVM IR");
+  SmallVector<Weight> weights = detachWeights(lowered);
   program->module = translateModuleToLLVMIR(lowered, program->context, "piton");
   if (!program->module)
     return nullptr;
+  embedWeights(*program->module, weights);
   translation.stop();
 
   llvm::Module &module = *program->module;
@@ -102,6 +106,7 @@ std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optim
 }
 
 SmallString<0> LlvmProgram::emit(llvm::CodeGenFileType kind) {
+  Progress progress("generating machine code", start);
   SmallString<0> code;
   llvm::raw_svector_ostream out(code);
   llvm::legacy::PassManager passes;

@@ -13,10 +13,12 @@ piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonHost PitonTran
   Library/Names.cpp
   Pipeline.cpp
   Prerequisites.cpp
+  Progress.cpp
   Reports.cpp
   Source.cpp
   SourceNames.cpp
   SourceOptions.cpp
-  Tool.cpp)
+  Tool.cpp
+  Weights.cpp)
 # The cache of compiled code tells builds apart by this.
 target_link_options(PitonDriver INTERFACE LINKER:--build-id)

@@ -1,7 +1,9 @@
 // One source on its way to machine code.
 
 #include "piton/Driver/Compilation.h"
+#include "Progress.h"
 #include "SourceNames.h"
+#include "Weights.h"
 
 #include "piton/Conversion/EntryPoints.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
@@ -49,6 +51,7 @@ OwningOpRef<ModuleOp> Compilation::parseMlir(llvm::SourceMgr &from) {
 LogicalResult Compilation::parse(std::unique_ptr<llvm::MemoryBuffer> source,
                                  const ascendc::Options &cpp) {
   TimingScope scope = timing.nest("Parse");
+  Progress progress("parsing", start);
   if (!source)
     return failure();
   sources.AddNewSourceBuffer(std::move(source), SMLoc());
@@ -106,14 +109,26 @@ void Compilation::addPasses(OpPassManager &passes) const {
   buildCpuPipeline(passes, options);
 }
 
-std::unique_ptr<LlvmProgram> Compilation::compile() {
+LogicalResult Compilation::lower() {
+  Progress progress("forming kernels and vectorizing", start);
   PassManager passes(&context);
   if (followsFlags && failed(applyPassManagerCLOptions(passes)))
-    return nullptr;
+    return failure();
   passes.enableTiming(timing);
   addPasses(passes);
-  return failed(passes.run(*module)) ? nullptr
-                                     : LlvmProgram::translate(*module, options.optimize, timing);
+  return passes.run(*module);
+}
+
+std::unique_ptr<LlvmProgram> Compilation::translate() {
+  Progress progress("optimising LLVM IR", start);
+  std::unique_ptr<LlvmProgram> program = LlvmProgram::translate(*module, options.optimize, timing);
+  if (program)
+    program->start = start;
+  return program;
+}
+
+std::unique_ptr<LlvmProgram> Compilation::compile() {
+  return failed(lower()) ? nullptr : translate();
 }
 
 bool Compilation::isWatched() {
@@ -168,7 +183,10 @@ FailureOr<std::string> Compilation::compileToObject(const CodeCache *cache) {
     hasMessages = true;
     return failure();
   });
-  std::unique_ptr<LlvmProgram> program = compile();
+  if (failed(lower()))
+    return failure();
+  leaveResourcesOut(*module);
+  std::unique_ptr<LlvmProgram> program = translate();
   if (!program)
     return failure();
   TimingScope scope = timing.nest("Generate machine code");
@@ -199,7 +217,8 @@ llvm::Expected<LoadedCode> Compilation::compileAndLoad(LoadOptions how) {
   if (llvm::Error error = Target::of(*module).checkHostCanRun())
     return error;
   TimingScope scope = timing.nest("Link machine code");
-  llvm::Expected<LoadedCode> code = LoadedCode::load(*object, how.tellsPerf);
+  llvm::Expected<LoadedCode> code =
+      LoadedCode::load(*object, takeResources(*module), how.tellsPerf);
   // This prints the `--mlir-timing` report, if it was asked for.
   scope.stop();
   timing.stop();

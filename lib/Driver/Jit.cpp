@@ -34,12 +34,14 @@ private:
 };
 } // namespace
 
-LoadedCode::LoadedCode(std::unique_ptr<orc::LLJIT> jit) : jit(std::move(jit)) {}
+LoadedCode::LoadedCode(std::unique_ptr<orc::LLJIT> jit, SmallVector<Data> data)
+    : data(std::move(data)), jit(std::move(jit)) {}
 LoadedCode::LoadedCode(LoadedCode &&) noexcept = default;
 LoadedCode &LoadedCode::operator=(LoadedCode &&) noexcept = default;
 LoadedCode::~LoadedCode() = default;
 
-llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, bool tellPerf) {
+llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, SmallVector<Data> data,
+                                            bool tellPerf) {
   auto createLinker = [tellPerf](orc::ExecutionSession &session) {
     auto linker = std::make_unique<orc::RTDyldObjectLinkingLayer>(
         session,
@@ -61,12 +63,15 @@ llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, bool tellPerf) {
   for (const runtime::Symbol &symbol : runtime::runtimeSymbols())
     symbols[(*jit)->mangleAndIntern(symbol.name)] = {orc::ExecutorAddr::fromPtr(symbol.function),
                                                      llvm::JITSymbolFlags::Callable};
+  for (const Data &constant : data)
+    symbols[(*jit)->mangleAndIntern(constant.symbol)] = {
+        orc::ExecutorAddr::fromPtr(constant.bytes->getBufferStart()), llvm::JITSymbolFlags::None};
   if (llvm::Error error =
           (*jit)->getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))))
     return error;
   if (llvm::Error error = (*jit)->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)))
     return error;
-  return LoadedCode(std::move(*jit));
+  return LoadedCode(std::move(*jit), std::move(data));
 }
 
 llvm::Expected<abi::Entry> LoadedCode::lookup(StringRef symbol) {

@@ -24,6 +24,8 @@ static void cleanUp(OpPassManager &passes) {
 
 static void prepareProgram(OpPassManager &passes, const PipelineOptions &options) {
   passes.addPass(createSetTargetPass({options.cpu, options.triple}));
+  passes.addPass(createLowerTosaPass());
+  passes.addPass(createExpandUpstreamPass());
   passes.addPass(createGuardProgramPass());
   if (!options.checker.survives("overlap"))
     passes.addPass(lt::createRefuseOverlapPass());

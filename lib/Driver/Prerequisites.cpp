@@ -15,6 +15,8 @@ static StringRef prerequisiteOf(StringRef pass) {
   return llvm::StringSwitch<StringRef>(pass)
       .Case("convert-nd-to-linalg", "nd-decompose")
       .Case("nd-decompose", "piton-inline")
+      .Case("piton-guard-program", "piton-expand-upstream")
+      .Case("piton-expand-upstream", "piton-lower-tosa")
       .Case("piton-vectorize-lanes", "piton-tile-lanes")
       .Case("piton-outline-tasks", "piton-plan-memory")
       .Cases({"piton-inline", "piton-simplify", "convert-lt-to-piton", "piton-simplify-guards",

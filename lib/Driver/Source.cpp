@@ -46,6 +46,16 @@ struct Excess {
 
 } // namespace
 
+static size_t endOfString(StringRef text, size_t at) {
+  // Weights are long strings without escapes.
+  if (StringRef plain = text.slice(at, text.find('"', at));
+      !plain.contains('\\') && !plain.contains('\n'))
+    return at + plain.size();
+  for (; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
+    at += text[at] == '\\' ? 1 : 0;
+  return at;
+}
+
 /// The first place that nests too deeply for MLIR's recursive parser, printer and passes.
 static std::optional<Excess> findDeepNesting(StringRef text) {
   std::string open;
@@ -62,8 +72,7 @@ static std::optional<Excess> findDeepNesting(StringRef text) {
         return Excess{at, llvm::formatv("this alias expands to more than the limit of {0} others",
                                         kMaxAliasSize)};
     } else if (letter == '"') {
-      for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
-        at += text[at] == '\\' ? 1 : 0;
+      at = endOfString(text, at + 1);
     } else if (size_t kind = StringRef("([{<").find(letter); kind != StringRef::npos) {
       open += ")]}>"[kind];
       if (open.size() > kMaxNesting)
@@ -82,21 +91,40 @@ static std::optional<Excess> findDeepNesting(StringRef text) {
 }
 
 std::unique_ptr<llvm::MemoryBuffer> piton::readSource(StringRef path) {
-  StringRef name = path == "-" ? "<stdin>" : path;
-  llvm::Expected<std::string> bytes = readFile(path);
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> bytes = readBytes(path);
   if (!bytes) {
-    complain("cannot read '" + name + "': " + llvm::toString(bytes.takeError()));
+    complain("cannot read '" + (path == "-" ? "<stdin>" : path) +
+             "': " + llvm::toString(bytes.takeError()));
     return nullptr;
   }
-  return prepareSource(*bytes, name, llvm::errs());
+  return prepareSource(std::move(*bytes), llvm::errs());
 }
 
-std::unique_ptr<llvm::MemoryBuffer> piton::prepareSource(StringRef bytes, StringRef name,
-                                                         raw_ostream &messages) {
-  if (isBytecode(llvm::MemoryBufferRef(bytes, name)))
-    return llvm::MemoryBuffer::getMemBufferCopy(bytes, name);
+/// The major version of the MLIR that wrote some bytecode, or 0 if that does not say.
+static unsigned writerOf(StringRef bytecode) {
+  // The writer's name follows a magic number and the format's version.
+  constexpr size_t kHeaderBytes = 5;
+  StringRef writer = bytecode.substr(kHeaderBytes);
+  unsigned version = 0;
+  return writer.consume_front("MLIR") && !writer.consumeInteger(10, version) ? version : 0;
+}
 
-  auto source = llvm::MemoryBuffer::getMemBufferCopy(decodeText(bytes), name);
+std::unique_ptr<llvm::MemoryBuffer> piton::prepareSource(std::unique_ptr<llvm::MemoryBuffer> source,
+                                                         raw_ostream &messages) {
+  std::string name = source->getBufferIdentifier().str();
+  if (isBytecode(*source)) {
+    // Upstream's dialects change their encodings, so reading it could even succeed, and be wrong.
+    unsigned writer = writerOf(source->getBuffer());
+    if (writer <= LLVM_VERSION_MAJOR)
+      return source;
+    messages << llvm::formatv("{0}:1:1: error: this bytecode is from MLIR {1}, which is later than "
+                              "Piton's MLIR {2}; export the program as text\n",
+                              name, writer, LLVM_VERSION_MAJOR);
+    return nullptr;
+  }
+
+  if (needsDecoding(source->getBuffer()))
+    source = llvm::MemoryBuffer::getMemBufferCopy(decodeText(source->getBuffer()), name);
   std::optional<Excess> excess =
       ascendc::isSourceName(name) ? std::nullopt : findDeepNesting(source->getBuffer());
   if (!excess)

@@ -44,12 +44,11 @@ static LogicalResult verifyKnownOps(func::FuncOp function) {
     return failure();
   WalkResult result = function.walk([](Operation *op) -> WalkResult {
     auto dim = dyn_cast<tensor::DimOp>(op);
-    auto constant = dyn_cast<arith::ConstantOp>(op);
+
     bool isKnown = isa<PitonDialect, func::FuncDialect>(op->getDialect()) ||
                    isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::ConditionOp, scf::YieldOp,
                        tensor::EmptyOp, tensor::ExtractOp, tensor::FromElementsOp>(op) ||
-                   (dim && dim.getConstantIndex()) ||
-                   (constant && isa<DenseElementsAttr>(constant.getValue()));
+                   (dim && dim.getConstantIndex()) || isa<arith::ConstantOp>(op);
     if (hasTensors(op) && !isKnown)
       return op->emitOpError("is not among the ops on tensors that get buffers");
     return WalkResult::advance();
@@ -144,7 +143,7 @@ private:
   /// The runtime decides that, given those reads. Gives null for a kernel that cannot work so.
   Value variableToUpdate(DispatchOp op, AssignVariableOp assign) {
     auto kernel = symbols.lookup<FusedKernelOp>(op.getKernel());
-    if (!isa_and_present<linalg::LinalgOp>(rootOf(kernel)))
+    if (!isa_and_present<linalg::LinalgOp>(rootOf(kernel)) || worksInOrder(rootOf(kernel)))
       return {};
     Symbols names;
     std::unique_ptr<LoopNest> nest = readLoopNest(kernel, names);

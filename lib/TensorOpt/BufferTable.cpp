@@ -3,6 +3,8 @@
 #include "BufferTable.h"
 #include "piton/Dialect/Piton/IR/KernelOps.h"
 
+#include "mlir/IR/DialectResourceBlobManager.h"
+
 namespace piton::kernel {
 
 Exprs BufferTable::sizesOf(Value tensor) {
@@ -29,13 +31,21 @@ Value BufferTable::callForBuffer(StringRef function, ArrayRef<Expr> arguments) {
 
 //===--- Finding tensors ---===//
 
-Value BufferTable::bufferOfConstant(DenseElementsAttr contents) {
+static ElementsAttr flatten(ElementsAttr contents) {
+  Type element = contents.getElementType();
+  auto flat = RankedTensorType::get(contents.getNumElements(), element);
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(contents))
+    return DenseResourceElementsAttr::get(flat.clone(memoryType(element)), resource.getRawHandle());
+  DenseElementsAttr dense = llvm::cast<DenseElementsAttr>(contents).reshape(flat);
+  if (!element.isInteger(1))
+    return dense;
+  return dense.mapValues(memoryType(element), [](const APInt &bit) { return bit.zext(8); });
+}
+
+Value BufferTable::bufferOfConstant(ElementsAttr contents) {
   memref::GlobalOp &global = globals[contents];
   if (!global) {
-    contents = contents.reshape(
-        RankedTensorType::get(contents.getNumElements(), contents.getElementType()));
-    if (contents.getElementType().isInteger(1))
-      contents = contents.mapValues(e.getI8Type(), [](const APInt &bit) { return bit.zext(8); });
+    contents = flatten(contents);
     OpBuilder detached(e.getContext());
     global = memref::GlobalOp::create(
         detached, e.getLoc(), "constant", e.getStringAttr("private"),
@@ -50,7 +60,7 @@ Value BufferTable::bufferOfConstant(DenseElementsAttr contents) {
 Value BufferTable::bufferOf(Value tensor) {
   Value origin = originOf(tensor);
   if (auto constant = origin.getDefiningOp<arith::ConstantOp>())
-    return bufferOfConstant(llvm::cast<DenseElementsAttr>(constant.getValue()));
+    return bufferOfConstant(llvm::cast<ElementsAttr>(constant.getValue()));
   const Stored &known = stored.at(origin);
   if (known.buffer)
     return known.buffer;
@@ -62,10 +72,9 @@ Value BufferTable::bufferOf(Value tensor) {
 Expr BufferTable::scalarOf(Value tensor) {
   Value origin = originOf(tensor);
   Type element = getElementTypeOrSelf(tensor.getType());
-  if (auto constant = origin.getDefiningOp<arith::ConstantOp>())
-    return e.make<arith::ConstantOp>(
-        *llvm::cast<DenseElementsAttr>(constant.getValue()).value_begin<TypedAttr>());
-  if (Value scalar = stored.at(origin).scalar)
+  if (DenseElementsAttr contents; matchPattern(origin, m_Constant(&contents)))
+    return e.make<arith::ConstantOp>(*contents.value_begin<TypedAttr>());
+  if (Value scalar = stored.lookup(origin).scalar)
     return e(scalar);
   return fromMemory(e.load(memoryType(element), {bufferOf(tensor)}), element);
 }

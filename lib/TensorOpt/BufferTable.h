@@ -69,7 +69,7 @@ private:
     int64_t plannedBytes = -1;
   };
 
-  Value bufferOfConstant(DenseElementsAttr contents);
+  Value bufferOfConstant(ElementsAttr contents);
   Value newTensor(Value tensor);
 
   SymbolTable &symbols;

@@ -27,7 +27,8 @@ namespace piton::kernel {
 /// Erases the ops that kernels have copied, and what only they used.
 static void eraseCopiedOps(func::FuncOp function) {
   function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
+    // The guards in a body are now its kernel's.
+    if (isOpTriviallyDead(op) || (worksInOrder(op) && op->use_empty()))
       op->erase();
   });
 }
@@ -95,7 +96,8 @@ struct FormKernels : piton::impl::FormKernelsPassBase<FormKernels> {
 
   LogicalResult formKernels(func::FuncOp function, KernelTable &kernels) {
     auto isUnprepared = [](Operation *op) {
-      return isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::CastOp>(op);
+      return isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::CastOp,
+                 tensor::ExtractSliceOp>(op);
     };
     if (failed(requireEarlierPass(function, "convert-nd-to-linalg", isOfNd)) ||
         failed(requireEarlierPass(function, "piton-prepare-linalg", isUnprepared)))

@@ -21,7 +21,7 @@ static void forEachInput(Operation *root, function_ref<void(Value)> visit) {
     auto structured = dyn_cast<linalg::LinalgOp>(op);
     for (OpOperand &operand : op->getOpOperands())
       if (isa<TensorType>(operand.get().getType()) &&
-          !(structured && structured.isDpsInit(&operand)))
+          (!structured || !structured.isDpsInit(&operand) || worksInOrder(op)))
         visit(originOf(operand.get()));
   });
 }
@@ -67,7 +67,7 @@ private:
     if (auto reshape = dyn_cast<TensorReshapeOp>(op))
       costsToRepeat[reshape] = costToRepeat(reshape.getInput());
     auto structured = dyn_cast<linalg::LinalgOp>(op);
-    if (!structured)
+    if (!structured || worksInOrder(op))
       return success();
     FailureOr<LinalgReader> reader = LinalgReader::of(structured, symbols);
     if (failed(reader))
@@ -298,7 +298,7 @@ private:
     Group group = std::move(draft.group);
     if (worksInOrder(draft.root)) {
       for (OpResult result : draft.root->getResults())
-        if (result.getResultNumber() == 0 || !result.use_empty())
+        if (result.getResultNumber() == 0 || !result.use_empty() || destinationOf(result))
           group.stored.push_back(result);
       forEachInput(draft.root, [&](Value input) { group.loaded.insert(input); });
       return group;

@@ -1,6 +1,7 @@
 // Decides what kind of op a `linalg` op is, and refuses one whose form it does not know.
 
 #include "LinalgReader.h"
+#include "PrepareResults.h"
 #include "piton/Codegen/Costs.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 
@@ -34,22 +35,25 @@ FailureOr<LinalgReader> LinalgReader::of(linalg::LinalgOp op, Symbols &symbols) 
   if (!isa<linalg::GenericOp, linalg::FillOp>(op))
     return op.emitOpError("needs --piton-prepare-linalg first, to become a linalg.generic");
   LinalgReader reader(op, symbols);
-  for (auto step : {&LinalgReader::readLoops, &LinalgReader::readBody, &LinalgReader::readResult})
-    if (StringRef unknown = (reader.*step)(); !unknown.empty())
-      return op.emitOpError(unknown) << ", so Piton cannot make a kernel of it";
+  if (StringRef unknown = reader.read(); !unknown.empty())
+    return op.emitOpError(unknown) << ", so it needs --piton-prepare-linalg first";
   reader.classify();
   return reader;
 }
 
-//===--- What it does ---===//
-
-static bool isLinearIndex(AffineExpr index) {
-  if (auto binary = dyn_cast<AffineBinaryOpExpr>(index))
-    return (index.getKind() == AffineExprKind::Add ||
-            (index.getKind() == AffineExprKind::Mul && isa<AffineConstantExpr>(binary.getRHS()))) &&
-           isLinearIndex(binary.getLHS()) && isLinearIndex(binary.getRHS());
-  return !isa<AffineSymbolExpr>(index);
+StringRef LinalgReader::whyUnknown(linalg::GenericOp op) {
+  Symbols symbols;
+  return LinalgReader(op, symbols).read();
 }
+
+StringRef LinalgReader::read() {
+  for (auto step : {&LinalgReader::readLoops, &LinalgReader::readBody, &LinalgReader::readResult})
+    if (StringRef unknown = (this->*step)(); !unknown.empty())
+      return unknown;
+  return "";
+}
+
+//===--- What it does ---===//
 
 static bool isElement(Type type) {
   return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type) ||
@@ -68,7 +72,7 @@ StringRef LinalgReader::readLoops() {
       continue;
     if (!isElement(getElementTypeOrSelf(operand)))
       return "has a tensor of an unknown element type";
-    if (!llvm::all_of(map.getResults(), isLinearIndex))
+    if (!piton::isLinear(map))
       return "has an index that is not linear in its loops";
     takesFlatIndex &= map.isIdentity();
     for (auto [size, index] : llvm::zip_equal(symbols->shapeOf(operand), map.getResults()))
@@ -77,11 +81,10 @@ StringRef LinalgReader::readLoops() {
   }
   takesFlatIndex &= !structured.hasIndexSemantics();
 
+  if (!hasPlainResult(structured))
+    return "does not have one axis of its result for each parallel loop";
   for (auto [iterator, size] : llvm::zip_equal(structured.getIteratorTypesArray(), loopSizes)) {
     bool reduces = iterator == utils::IteratorType::reduction;
-    if (!maps.back().isProjectedPermutation() ||
-        maps.back().isFunctionOfDim(isReduced.size()) == reduces)
-      return "does not have one axis of its result for each parallel loop";
     isReduced.push_back(reduces);
     if (reduces)
       reducedSizes.push_back(size);
@@ -141,18 +144,14 @@ StringRef LinalgReader::readBody() {
 StringRef LinalgReader::readResult() {
   if (reducedSizes.empty()) {
     term = body->getTerminator()->getOperand(0);
-    return body->getArguments().back().use_empty()
-               ? ""
-               : "reads its outs, which --piton-prepare-linalg would make an input";
+    return body->getArguments().back().use_empty() ? "" : "reads its outs";
   }
   std::optional<Combiner> found = Combiner::of(llvm::cast<linalg::LinalgOp>(op));
   if (!found)
     return "reduces with an unknown combiner";
   term = found->term;
   combiner = found->kind;
-  return found->isIdentity(op->getOperands().back())
-             ? ""
-             : "does not start from its identity, as it would after --piton-prepare-linalg";
+  return found->isIdentity(op->getOperands().back()) ? "" : "does not start from its identity";
 }
 
 //===--- How it is best computed ---===//

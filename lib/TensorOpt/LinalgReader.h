@@ -26,6 +26,8 @@ public:
 
   /// Fails, with an error at the op, unless it knows all that the op does.
   static FailureOr<LinalgReader> of(linalg::LinalgOp op, Symbols &symbols);
+  /// What `of` would fail on, or an empty string.
+  static StringRef whyUnknown(linalg::GenericOp op);
 
   /// Makes a read of the op's result compute its element.
   void expand(LoopNest &nest, Node &read, AddRead addRead) const;
@@ -59,6 +61,7 @@ private:
   LinalgReader(linalg::LinalgOp op, Symbols &symbols) : op(op), symbols(&symbols) {}
 
   // Each gives what it does not know, or an empty string.
+  StringRef read();
   StringRef readLoops();
   StringRef readBody();
   StringRef readResult();

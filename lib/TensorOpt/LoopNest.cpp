@@ -3,6 +3,8 @@
 #include "piton/TensorOpt/LoopNest.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
 namespace piton::kernel {
 
 LoopSet setOf(ArrayRef<Loop> loops) {
@@ -20,7 +22,8 @@ LoopSet loopsOf(ArrayRef<Polynomial> index) {
 }
 
 bool worksInOrder(Operation *op) {
-  return isa<RunningSumOp, TensorScatterOp, CountTrueOp, NonzeroOp, ArgMaxPoolOp>(op);
+  return isa<RunningSumOp, TensorScatterOp, CountTrueOp, NonzeroOp, ArgMaxPoolOp>(op) ||
+         (isa<linalg::GenericOp>(op) && op->hasAttr(kInOrderAttr));
 }
 
 Loop LoopNest::addLoop(const Polynomial &size) {

@@ -12,8 +12,11 @@
 
 namespace piton::kernel {
 
-/// The operand whose contents an op's result starts from, or null.
-static OpOperand *baseOf(Operation *op) {
+/// The operand whose contents a result starts from, or null.
+static OpOperand *baseOf(OpResult result) {
+  Operation *op = result.getOwner();
+  if (auto generic = dyn_cast<linalg::GenericOp>(op); generic && worksInOrder(op))
+    return generic.getTiedOpOperand(result);
   if (auto scatter = dyn_cast<TensorScatterOp>(op))
     return scatter.getBase() ? &scatter.getBaseMutable()[0] : nullptr;
   return isUpdate(op) ? &op->getOpOperand(1) : nullptr;
@@ -53,7 +56,7 @@ public:
 private:
   Value outputFor(Value tensor) {
     Exprs sizes = sizesOf(outside, tensor);
-    OpOperand *base = baseOf(tensor.getDefiningOp());
+    OpOperand *base = baseOf(llvm::cast<OpResult>(tensor));
     if (!base)
       return createEmpty(outside, tensor.getType(), sizes);
     if (base->get().getType() == tensor.getType())
@@ -84,8 +87,9 @@ private:
     Value value = use.get();
     if (!isa<TensorType>(value.getType()))
       return scalarFor(value);
-    if (&use == baseOf(user))
-      return inShapeOf(user->getResult(0), destinations.at(user->getResult(0)));
+    for (OpResult result : user->getResults())
+      if (&use == baseOf(result))
+        return inShapeOf(result, destinations.at(result));
     if (auto structured = dyn_cast<linalg::LinalgOp>(user);
         structured && structured.isDpsInit(&use))
       return initFor(structured);

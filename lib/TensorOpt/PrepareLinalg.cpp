@@ -5,6 +5,7 @@
 //                                                  %y = linalg.generic add ins(%c, %ab) ...
 
 #include "LinalgReader.h"
+#include "PrepareResults.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 #include "piton/TensorOpt/Passes.h"
@@ -37,6 +38,12 @@ static Value emptyLike(Emitter &e, Value tensor) {
 
 //===--- Shapes ---===//
 
+static Exprs numbersOf(Emitter &e, ArrayRef<OpFoldResult> numbers) {
+  return llvm::map_to_vector<4>(numbers, [&](OpFoldResult number) {
+    return isa<Value>(number) ? e(llvm::cast<Value>(number)) : Expr(*getConstantIntValue(number));
+  });
+}
+
 static void replaceByReshape(Emitter &e, Operation *op, ArrayRef<Expr> sizes) {
   Type type = op->getResult(0).getType();
   replace(op, TensorReshapeOp::create(e, type, op->getOperand(0), dynamicSizes(e, type, sizes)));
@@ -45,10 +52,7 @@ static void replaceByReshape(Emitter &e, Operation *op, ArrayRef<Expr> sizes) {
 static void prepareReshape(Operation *op) {
   Emitter e(op);
   if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op)) {
-    replaceByReshape(
-        e, op, llvm::map_to_vector(expand.getMixedOutputShape(), [&](OpFoldResult size) {
-          return isa<Value>(size) ? e(llvm::cast<Value>(size)) : Expr(*getConstantIntValue(size));
-        }));
+    replaceByReshape(e, op, numbersOf(e, expand.getMixedOutputShape()));
   } else if (auto collapse = dyn_cast<tensor::CollapseShapeOp>(op)) {
     Exprs sizes = sizesOf(e, collapse.getSrc());
     replaceByReshape(
@@ -58,6 +62,39 @@ static void prepareReshape(Operation *op) {
   } else {
     replaceByReshape(e, op, sizesOf(e, op->getOperand(0)));
   }
+}
+
+/// A slice is a view, which fuses into whatever reads it.
+static linalg::GenericOp readAsView(tensor::ExtractSliceOp slice) {
+  Emitter e(slice);
+  Exprs indices = numbersOf(e, slice.getMixedOffsets()),
+        steps = numbersOf(e, slice.getMixedStrides()), sizes;
+  llvm::SmallBitVector dropped = slice.getDroppedDims();
+  for (auto [axis, size] : llvm::enumerate(numbersOf(e, slice.getMixedSizes())))
+    if (!dropped[axis])
+      sizes.push_back(size);
+  auto view = linalg::GenericOp::create(
+      e, slice.getType(), ValueRange(), createEmpty(e, slice.getType(), sizes),
+      e.getMultiDimIdentityMap(sizes.size()),
+      SmallVector<utils::IteratorType>(sizes.size(), utils::IteratorType::parallel),
+      [&](OpBuilder &, Location, ValueRange) {
+        for (auto [loop, axis] : llvm::enumerate(llvm::to_vector((~dropped).set_bits())))
+          indices[axis] = indices[axis] + e(linalg::IndexOp::create(e, loop)) * steps[axis];
+        auto place =
+            llvm::map_to_vector(indices, [&](const Expr &index) { return e.index(index); });
+        linalg::YieldOp::create(e, Value(tensor::ExtractOp::create(e, slice.getSource(), place)));
+      });
+  replace(slice, view.getResult(0));
+  return view;
+}
+
+static void restoreDroppedAxes(tensor::InsertSliceOp insert) {
+  if (rankOf(insert.getSource()) == rankOf(insert))
+    return;
+  Emitter e(insert);
+  Type type = insert.getType().clone(insert.getStaticSizes());
+  insert.getSourceMutable().assign(TensorReshapeOp::create(
+      e, type, insert.getSource(), dynamicSizes(e, type, numbersOf(e, insert.getMixedSizes()))));
 }
 
 /// Asking a tensor for its size must not keep it from being fused away.
@@ -92,7 +129,7 @@ static Value scalarFor(Emitter &e, Value tensor) {
 static void hoistScalars(linalg::GenericOp op) {
   Emitter e(op);
   for (OpOperand *input : op.getDpsInputOperands())
-    if (Value scalar = scalarFor(e, input->get()))
+    if (Value scalar = op.isScalar(input) ? input->get() : scalarFor(e, input->get()))
       op.getMatchingBlockArgument(input).replaceAllUsesWith(scalar);
   for (auto extract : llvm::make_early_inc_range(op.getBody()->getOps<tensor::ExtractOp>()))
     if (extract.getTensor().getParentBlock() != op.getBody())
@@ -170,20 +207,13 @@ static void startFromIdentity(linalg::GenericOp op, const Combiner &combiner) {
   dropUnusedParts(joined);
 }
 
-static WalkResult refuseLowerRank(tensor::InsertSliceOp insert) {
-  if (insert.getSourceType().getRank() == insert.getDestType().getRank())
-    return WalkResult::advance();
-  return insert.emitOpError("inserts a tensor of a lower rank; give it its axes of size 1 first");
-}
-
 namespace {
 
 struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(requireDenseTensors(getOperation())) ||
-        getOperation().walk(refuseLowerRank).wasInterrupted())
+    if (failed(requireDenseTensors(getOperation())))
       return signalPassFailure();
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       for (Operation *op : opsIn<Operation *>(function))
@@ -195,6 +225,10 @@ struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
   void prepare(Operation *op) {
     if (isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::CastOp>(op))
       return prepareReshape(op);
+    if (auto insert = dyn_cast<tensor::InsertSliceOp>(op))
+      return restoreDroppedAxes(insert);
+    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
+      return prepareGeneric(readAsView(slice));
     auto structured = dyn_cast<linalg::LinalgOp>(op);
     if (!structured || isa<linalg::FillOp>(op) || !structured.hasPureTensorSemantics())
       return;
@@ -203,15 +237,26 @@ struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
     auto generic = dyn_cast<linalg::GenericOp>(op);
     if (!generic)
       generic = linalg::generalizeNamedOp(rewriter, structured).value_or(nullptr);
-    if (!generic)
-      return;
-    for (Operation &scalar : llvm::make_early_inc_range(*generic.getBody()))
-      if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(scalar))
+    if (generic && !worksInOrder(generic))
+      for (linalg::GenericOp single : splitResults(generic))
+        prepareGeneric(single);
+  }
+
+  void prepareGeneric(linalg::GenericOp op) {
+    for (Operation &scalar : llvm::make_early_inc_range(*op.getBody()))
+      if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(scalar) &&
+          !isa<VectorType>(scalar.getResultTypes()[0]))
         separateWidthFromCast(&scalar);
-    if (generic.getNumResults() == 1)
-      prepareOuts(generic);
-    hoistScalars(generic);
-    dropUnusedParts(generic);
+    if (op.getNumResults() == 1)
+      dropKeptAxes(op);
+    if (hasPlainResult(op) && isMemoryEffectFree(op))
+      prepareOuts(op);
+    hoistScalars(op);
+    dropUnusedParts(op);
+    if (StringRef unknown = LinalgReader::whyUnknown(op); !unknown.empty()) {
+      explain(op, (unknown + ", so it runs one element at a time").str());
+      op->setAttr(kInOrderAttr, UnitAttr::get(op.getContext()));
+    }
   }
 
   void prepareOuts(linalg::GenericOp op) {

@@ -2,8 +2,10 @@
 
 #include "AdmitProgram.h"
 #include "piton/Dialect/ND/IR/Signature.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace piton;
@@ -37,9 +39,31 @@ static bool isAdmitted(Type type) {
          isa<nd::RaggedType, nd::SparseType>(type);
 }
 
+/// What `--piton-expand-upstream` leaves of `linalg` and `tensor`.
+static bool isTensorOp(Operation *op) {
+  return isa<linalg::GenericOp, linalg::FillOp, linalg::IndexOp, linalg::YieldOp, TensorReshapeOp>(
+             op) ||
+         isa<tensor::EmptyOp, tensor::DimOp, tensor::ExtractOp, tensor::FromElementsOp,
+             tensor::ExtractSliceOp, tensor::InsertSliceOp, tensor::CastOp, tensor::ExpandShapeOp,
+             tensor::CollapseShapeOp>(op);
+}
+
+/// That is how `tosa` passes between its unsigned types and `arith`.
+static bool changesOnlySignedness(Operation *op) {
+  if (!isa<UnrealizedConversionCastOp>(op) || op->getNumOperands() != 1 || op->getNumResults() != 1)
+    return false;
+  Type from = op->getOperandTypes()[0], to = op->getResultTypes()[0];
+  if (auto tensor = dyn_cast<RankedTensorType>(from);
+      tensor && to == tensor.clone(getElementTypeOrSelf(to))) {
+    from = tensor.getElementType();
+    to = getElementTypeOrSelf(to);
+  }
+  return from.isInteger() && to.isInteger(from.getIntOrFloatBitWidth());
+}
+
 static bool isListed(Operation *op) {
   StringRef dialect = op->getName().getDialectNamespace();
-  return isOurs(dialect) || dialect == "arith" ||
+  return isOurs(dialect) || dialect == "arith" || isTensorOp(op) || changesOnlySignedness(op) ||
          isa<func::FuncOp, func::CallOp, func::ReturnOp, cf::AssertOp>(op) ||
          isa<scf::ForOp, scf::IfOp, scf::WhileOp, scf::IndexSwitchOp, scf::ConditionOp,
              scf::YieldOp>(op) ||
@@ -58,7 +82,7 @@ static bool isListed(Operation *op) {
              math::AtanhOp>(op);
 }
 
-static int64_t bytesOf(memref::GlobalOp global) {
+static int64_t bytesIn(memref::GlobalOp global) {
   MemRefType type = global.getType();
   return type.getNumElements() *
          (type.getElementType().isIndex() ? 8 : (type.getElementTypeBitWidth() + 7) / 8);
@@ -69,9 +93,16 @@ static StringRef whyGlobalIsRefused(memref::GlobalOp global) {
     return "has no contents: add '= dense<...>' or '= uninitialized'";
   if (!global.isUninitialized() && !isa<DenseElementsAttr>(global.getInitialValueAttr()))
     return "has contents that are not written as 'dense<...>'";
-  return bytesOf(global) > kMaxGlobalBytes
+  return bytesIn(global) > kMaxGlobalBytes
              ? "is over the limit of 16 MiB: pass the data as an input"
              : "";
+}
+
+static bool mayBeInBody(Operation *op) {
+  return isa<tensor::ExtractOp, linalg::IndexOp, linalg::YieldOp, cf::AssertOp, GuardOp>(op) ||
+         (isa<arith::ArithDialect, math::MathDialect, scf::SCFDialect, BuiltinDialect>(
+              op->getDialect()) &&
+          llvm::all_of(llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()), isScalar));
 }
 
 /// What is wrong with a listed op, or an empty string.
@@ -79,6 +110,9 @@ static StringRef whyFormIsRefused(Operation *op) {
   if (op->getName().getDialectNamespace() == "arith" && !isa<arith::SelectOp>(op) &&
       isa<MemRefType>(op->getResult(0).getType()))
     return "works only on scalars and vectors here";
+  if (op->getParentOfType<linalg::GenericOp>() && !mayBeInBody(op))
+    return "cannot be in the body of an op on tensors: use arith, math, scf, cf.assert and "
+           "tensor.extract";
   if (isa<vector::VectorDialect>(op->getDialect()) &&
       llvm::any_of(op->getOperandTypes(), [](Type type) {
         return isa<MemRefType>(type) && getElementTypeOrSelf(type).isInteger(1);
@@ -102,9 +136,10 @@ static StringRef whyFormIsRefused(Operation *op) {
                                                             : "";
       })
       .Case([](arith::ConstantOp constant) {
-        return isa<IntegerAttr, FloatAttr, DenseElementsAttr>(constant.getValue())
+        return isa<IntegerAttr, FloatAttr, DenseElementsAttr, DenseResourceElementsAttr>(
+                   constant.getValue())
                    ? ""
-                   : "takes only numbers and 'dense<...>' here";
+                   : "takes only numbers, 'dense<...>' and 'dense_resource<...>' here";
       })
       .Case([](memref::DimOp dim) {
         return dim.getConstantIndex() ? "" : "needs a constant dimension";
@@ -122,8 +157,33 @@ static StringRef whyFormIsRefused(Operation *op) {
       .Default(StringRef());
 }
 
-static bool mayHaveTensors(Operation *op) {
-  return isa<func::FuncOp, func::CallOp, func::ReturnOp, arith::ConstantOp>(op);
+LogicalResult piton::admitNumbers(Operation *op) {
+  for (Type type : llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes())) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    if (tensor && tensor.getElementType().isIndex())
+      type = tensor.clone(IntegerType::get(op->getContext(), 64));
+    if (isAdmitted(type) && (!nd::isNdType(type) || (tensor && isScalar(tensor.getElementType()))))
+      continue;
+    if (!isOurs(type.getDialect().getNamespace()) || isa<ShapedType>(type)) {
+      InFlightDiagnostic error = op->emitOpError("uses the type ")
+                                 << type << ", which Piton does not run in this op";
+      error.attachNote()
+          << "use tensors of a known rank up to " << nd::kMaxRank
+          << ", or memrefs with the identity layout, of i1, integers of 8 to 64 bits, "
+             "index, f16, bf16, f32 or f64";
+      return error;
+    }
+  }
+  return success();
+}
+
+static LogicalResult admitTensors(Operation *op) {
+  if (isa<func::FuncOp, func::CallOp, func::ReturnOp, arith::ConstantOp>(op) ||
+      llvm::none_of(llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()), nd::isNdType))
+    return success();
+  if (isTensorOp(op) || isa<scf::SCFDialect, BuiltinDialect>(op->getDialect()))
+    return admitNumbers(op);
+  return op->emitOpError("does not take or give tensors here");
 }
 
 static LogicalResult admit(Operation *op) {
@@ -135,7 +195,7 @@ static LogicalResult admit(Operation *op) {
     error.attachNote() << "docs/language.md lists them; "
                        << (llvm::any_of(op->getOperandTypes(), nd::isNdType) ||
                                    llvm::any_of(op->getResultTypes(), nd::isNdType)
-                               ? "for tensors, use nd ops"
+                               ? "for tensors, use nd, linalg, tensor or tosa ops"
                                : "for a part of a memref, use lt.slice");
     return error;
   }
@@ -145,12 +205,8 @@ static LogicalResult admit(Operation *op) {
 
   if (isOperator)
     return success();
-  if (!mayHaveTensors(op) && (llvm::any_of(op->getOperandTypes(), nd::isNdType) ||
-                              llvm::any_of(op->getResultTypes(), nd::isNdType))) {
-    InFlightDiagnostic error = op->emitOpError("does not take or give tensors here");
-    error.attachNote() << "use nd ops, such as nd.add, nd.cond and nd.while_loop";
-    return error;
-  }
+  if (failed(admitTensors(op)))
+    return failure();
 
   SmallVector<Type> types(op->getResultTypes());
   for (Region &region : op->getRegions())
@@ -176,7 +232,7 @@ LogicalResult piton::admitProgram(ModuleOp module) {
     return failure();
   int64_t total = 0;
   for (auto global : module.getOps<memref::GlobalOp>()) {
-    total += bytesOf(global);
+    total += bytesIn(global);
     if (total > kMaxBytesOfAllGlobals)
       return global.emitOpError(
           "takes all globals over the limit of 256 MiB: pass the data as inputs");

@@ -9,5 +9,7 @@ namespace piton {
 
 /// Fails at the first op or type that Piton could not run safely.
 LogicalResult admitProgram(ModuleOp module);
+/// Refuses an upstream op whose tensors or memrefs are not dense arrays of real numbers.
+LogicalResult admitNumbers(Operation *op);
 
 } // namespace piton

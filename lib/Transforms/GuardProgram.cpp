@@ -7,6 +7,7 @@
 
 #include "AdmitProgram.h"
 #include "FreeMemRefs.h"
+#include "GuardTensors.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 #include "piton/Transforms/Passes.h"
 
@@ -118,7 +119,7 @@ static Expr sizeOf(Emitter &e, Value memref, int64_t dimension) {
 }
 
 /// Guards an access to `length` elements along the last dimension.
-static void guardIndices(Operation *op, Value memref, ValueRange indices, int64_t length = 1) {
+static void guardAccess(Operation *op, Value memref, ValueRange indices, int64_t length = 1) {
   Emitter e(op);
   e.guard(!indices.empty() || length <= 1, "bounds",
           {"accesses {0} elements of a memref that has 1", "", {length}});
@@ -153,7 +154,7 @@ static void guardSameSizes(Operation *op, Value source,
 
 static void lowerTransferRead(vector::TransferReadOp op) {
   VectorType type = op.getVectorType();
-  guardIndices(op, op.getBase(), op.getIndices(), op.isDimInBounds(0) ? type.getNumElements() : 0);
+  guardAccess(op, op.getBase(), op.getIndices(), op.isDimInBounds(0) ? type.getNumElements() : 0);
   Emitter e(op);
   Expr left = sizeOf(e, op.getBase(), op.getShapedType().getRank() - 1) - e(op.getIndices().back());
   Value mask =
@@ -308,9 +309,9 @@ static void guard(Operation *op) {
         e.pollForStop();
       })
       .Case<memref::LoadOp, memref::StoreOp>(
-          [](auto op) { guardIndices(op, op.getMemRef(), op.getIndices()); })
+          [](auto op) { guardAccess(op, op.getMemRef(), op.getIndices()); })
       .Case<vector::LoadOp, vector::StoreOp>([](auto op) {
-        guardIndices(op, op.getBase(), op.getIndices(), op.getVectorType().getNumElements());
+        guardAccess(op, op.getBase(), op.getIndices(), op.getVectorType().getNumElements());
       })
       .Case([](vector::ExtractOp op) {
         Emitter e(op);
@@ -354,7 +355,12 @@ static void guard(Operation *op) {
       .Case(lowerTransferRead)
       .Case(lowerPrint)
       .Case(lowerSwitch)
-      .Case(defineGlobal);
+      .Case(defineGlobal)
+      .Case([](linalg::GenericOp generic) {
+        generic.walk(dropPromises);
+        guardGeneric(generic, guard);
+      })
+      .Default(guardTensorOp);
 }
 
 static void guardRecursion(ModuleOp module) {
@@ -397,7 +403,7 @@ static LogicalResult guardProgram(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     ops.push_back(op);
-    return isa<LanesOp>(op) ? WalkResult::skip() : WalkResult::advance();
+    return isa<LanesOp, linalg::GenericOp>(op) ? WalkResult::skip() : WalkResult::advance();
   });
   llvm::for_each(ops, guard);
   guardRecursion(module);

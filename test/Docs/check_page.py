@@ -1,7 +1,7 @@
 """Runs every example on the Markdown pages given, and exits with 1 if any is wrong.
 
 ```mlir NAME.mlir   is saved under that name in the page's scratch folder.
-```cpp NAME         is saved in the same way.
+```cpp NAME         is saved in the same way, and so is ```c NAME.
 ```mlir             must pass piton-opt as a whole file.
 ```console          holds `$ command` lines, each followed by its output (stdout and stderr).
 ```python           must run without an exception.
@@ -14,6 +14,7 @@ a line for any text. It must exit with 0, unless its expected output contains `e
 
 A page's Python blocks run in that folder too, and share their names, as a notebook's cells do. They
 are left out if the Python package is not built, and so is a console block that runs piton-python.
+A page with the line `<!-- needs: MODULE -->` is left out if this Python lacks that module.
 """
 
 import contextlib
@@ -32,6 +33,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FENCE = re.compile(r"^( *)(`{3,})([^`\n]*)\n(.*?)^ *\2 *$", re.MULTILINE | re.DOTALL)
+NEEDS = re.compile(r"^<!-- needs: (\w+) -->$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
@@ -118,7 +120,7 @@ def check_examples(text, folder):
         line = text.count("\n", 0, fence.start()) + 1
         body = textwrap.dedent(fence[4]) if fence[1] else fence[4]
         match fence[3].split():
-            case ["mlir" | "cpp", name]:
+            case ["mlir" | "cpp" | "c", name]:
                 (folder / name).write_text(body, encoding="utf-8")
             case ["mlir"]:
                 yield line, check_module(body, folder)
@@ -139,6 +141,10 @@ def check_examples(text, folder):
 
 
 def check_page(page):
+    for module in NEEDS.findall(page.read_text(encoding="utf-8")):
+        if importlib.util.find_spec(module) is None:
+            print(f"{page}: left out, since it needs {module}")
+            return True
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "examples").symlink_to(ROOT / "examples")

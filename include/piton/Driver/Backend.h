@@ -8,6 +8,7 @@
 #include "mlir/Support/Timing.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace llvm::orc {
 class LLJIT;
@@ -26,6 +27,9 @@ public:
   /// Generating code uses the program up.
   SmallString<0> emit(llvm::CodeGenFileType kind);
 
+  /// When the compile began, for showing its progress.
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
 private:
   llvm::LLVMContext context;
   std::unique_ptr<llvm::TargetMachine> machine;
@@ -35,8 +39,14 @@ private:
 /// An object file, linked into this process and made known to debuggers.
 class LoadedCode {
 public:
+  /// A constant that the object file only declares.
+  struct Data {
+    std::string symbol;
+    std::shared_ptr<llvm::MemoryBuffer> bytes;
+  };
+
   /// With `tellPerf`, it also writes the dump that `perf inject --jit` reads.
-  static llvm::Expected<LoadedCode> load(StringRef object, bool tellPerf);
+  static llvm::Expected<LoadedCode> load(StringRef object, SmallVector<Data> data, bool tellPerf);
   LoadedCode(LoadedCode &&) noexcept;
   LoadedCode &operator=(LoadedCode &&) noexcept;
   ~LoadedCode();
@@ -44,7 +54,9 @@ public:
   llvm::Expected<abi::Entry> lookup(StringRef symbol);
 
 private:
-  explicit LoadedCode(std::unique_ptr<llvm::orc::LLJIT> jit);
+  LoadedCode(std::unique_ptr<llvm::orc::LLJIT> jit, SmallVector<Data> data);
+
+  SmallVector<Data> data;
 
   std::unique_ptr<llvm::orc::LLJIT> jit;
 };

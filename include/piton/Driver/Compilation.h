@@ -45,9 +45,12 @@ public:
 private:
   OwningOpRef<ModuleOp> parseMlir(llvm::SourceMgr &from);
   void addPasses(OpPassManager &passes) const;
+  LogicalResult lower();
+  std::unique_ptr<LlvmProgram> translate();
   std::string describeSettings();
   FailureOr<std::string> compileToObject(const CodeCache *cache);
 
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   PipelineOptions options;
   raw_ostream &messages;
   bool followsFlags;

@@ -11,7 +11,7 @@ namespace piton {
 /// why and gives null.
 std::unique_ptr<llvm::MemoryBuffer> readSource(StringRef path);
 /// The same for bytes that have been read.
-std::unique_ptr<llvm::MemoryBuffer> prepareSource(StringRef bytes, StringRef name,
+std::unique_ptr<llvm::MemoryBuffer> prepareSource(std::unique_ptr<llvm::MemoryBuffer> source,
                                                   raw_ostream &messages);
 
 } // namespace piton

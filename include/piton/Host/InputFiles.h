@@ -4,14 +4,16 @@
 #include "piton/Support/MLIR.h"
 
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace piton {
 
-inline constexpr size_t kMaxFileBytes = size_t{1} << 28;
-
 /// Reads a whole file; "-" is standard input.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readBytes(StringRef path);
 llvm::Expected<std::string> readFile(StringRef path);
 /// As UTF-8, with plain line ends and no byte-order mark.
 std::string decodeText(StringRef bytes);
+/// Whether that would change anything.
+bool needsDecoding(StringRef bytes);
 
 } // namespace piton

@@ -5,6 +5,7 @@
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 #include "piton/TensorOpt/LoopNest.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace piton::kernel {
@@ -16,6 +17,7 @@ public:
                 ValueRange operands);
 
   Expr scalar(Value value) { return e(values.lookup(value)); }
+  const IRMapping &scalars() const { return values; }
   Expr evaluate(const Polynomial &number);
   Exprs sizesOf(Value tensor);
   /// Of an input, or of a result. It has no buffer for a result that the kernel does not yield.
@@ -45,5 +47,6 @@ void emitInOrder(TensorScatterOp op, KernelContext &context);
 void emitInOrder(CountTrueOp op, KernelContext &context);
 void emitInOrder(NonzeroOp op, KernelContext &context);
 void emitInOrder(ArgMaxPoolOp op, KernelContext &context);
+void emitInOrder(linalg::GenericOp op, KernelContext &context);
 
 } // namespace piton::kernel

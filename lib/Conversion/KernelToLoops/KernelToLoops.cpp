@@ -8,7 +8,8 @@
 //                                                         } } }
 //
 // Elementwise.cpp, Rows.cpp, Columns.cpp and Matmul.cpp have the strategies. Scan.cpp,
-// Scatter.cpp, Nonzero.cpp and Pooling.cpp have the ops that take their elements in order.
+// Scatter.cpp, Nonzero.cpp, Pooling.cpp and Generic.cpp have the ops that take their elements in
+// order.
 
 #include "NestEmitter.h"
 #include "piton/Conversion/Passes.h"
@@ -36,8 +37,11 @@ static LogicalResult verifyInOrder(FusedKernelOp kernel) {
     return &op == root || !hasTensors(&op) || isa<TensorReshapeOp>(op);
   };
   auto scatter = dyn_cast<TensorScatterOp>(root);
+  auto generic = dyn_cast<linalg::GenericOp>(root);
   if (!llvm::all_of(kernel.front().without_terminator(), takesArguments) ||
       kernel.getYielded() != root->getResults().take_front(kernel.getNumResults()) ||
+      (generic &&
+       !llvm::equal(llvm::map_range(generic.getOutputs(), originOf), kernel.getDestinations())) ||
       (scatter && scatter.getBase() && originOf(scatter.getBase()) != kernel.getDestinations()[0]))
     return root->emitOpError("must be alone in its kernel, and work on the kernel's arguments");
   return success();
@@ -77,8 +81,8 @@ public:
     if (nest)
       return emitNest(*nest, context);
     TypeSwitch<Operation *>(rootOf(kernel))
-        .Case<RunningSumOp, TensorScatterOp, CountTrueOp, NonzeroOp, ArgMaxPoolOp>(
-            [&](auto op) { emitInOrder(op, context); });
+        .Case<RunningSumOp, TensorScatterOp, CountTrueOp, NonzeroOp, ArgMaxPoolOp,
+              linalg::GenericOp>([&](auto op) { emitInOrder(op, context); });
   }
 
   /// It takes the kernel's name, since the kernel is about to go.

@@ -192,7 +192,8 @@ private:
       else if (auto call = dyn_cast<func::CallOp>(op))
         expandCall(call);
       else if (auto constant = dyn_cast<arith::ConstantOp>(op);
-               constant && isNdType(constant.getType()))
+               constant && isNdType(constant.getType()) &&
+               isa<DenseElementsAttr>(constant.getValue()))
         items[constant] = graph.constant(llvm::cast<DenseElementsAttr>(constant.getValue()));
       else
         copy(op);
@@ -201,11 +202,17 @@ private:
   }
 
   /// The op of another dialect takes its tensors in the types that it is written with.
-  Operation *copyWithoutRegions(Operation &op) {
-    for (Value operand : op.getOperands())
+  void prepareOperands(Operation *op) {
+    for (Value operand : op->getOperands())
       if (isNdType(operand.getType()))
         copies.map(operand, graph.cross(items.at(operand), operand.getType())[0]);
+  }
+
+  Operation *copyWithoutRegions(Operation &op) {
+    prepareOperands(&op);
     Operation *twin = e.insert(op.cloneWithoutRegions(copies));
+    if (graph.isRecording)
+      twin->setLoc(namedLocation(&op));
     adopt(op.getResults());
     return twin;
   }
@@ -217,6 +224,12 @@ private:
   }
 
   void copy(Operation &op) {
+    // Its body must hold only scalars.
+    if (op.getName().getDialectNamespace() == "linalg") {
+      op.walk([&](Operation *inner) { prepareOperands(inner); });
+      e.clone(op, copies);
+      return adopt(op.getResults());
+    }
     Operation *twin = copyWithoutRegions(op);
     OpBuilder::InsertionGuard restore(e);
     for (auto [region, into] : llvm::zip_equal(op.getRegions(), twin->getRegions())) {

@@ -20,6 +20,24 @@ static bool carriesGradient(Type type) {
   return isa<TensorType>(type) && isa<FloatType>(elementOf(type));
 }
 
+/// Such an op has no gradient. It is followed all the same, so that one that is needed is refused.
+static bool isForeign(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  return llvm::is_contained({"linalg", "tensor"}, dialect) || isa<scf::ForOp>(op) ||
+         (llvm::is_contained({"arith", "math"}, dialect) && !isa<arith::ConstantOp>(op));
+}
+
+static SmallVector<Value> floatsUsedIn(Operation *root) {
+  SmallVector<Value> floats;
+  root->walk([&](Operation *op) {
+    for (Value operand : op->getOperands())
+      if (isa<FloatType>(getElementTypeOrSelf(operand)) &&
+          !root->isAncestor(operand.getParentBlock()->getParentOp()))
+        floats.push_back(operand);
+  });
+  return floats;
+}
+
 /// The values to which a value's gradient goes.
 static SmallVector<Value> feedersOf(Value value) {
   if (auto argument = dyn_cast<BlockArgument>(value)) {
@@ -35,6 +53,8 @@ static SmallVector<Value> feedersOf(Value value) {
     return {loop.getBeforeArguments()[slot]};
   if (auto branch = dyn_cast<scf::IfOp>(op))
     return {branch.thenYield().getOperand(slot), branch.elseYield().getOperand(slot)};
+  if (isForeign(op))
+    return floatsUsedIn(op);
   if (!isa<Differentiable>(op))
     return {};
   return llvm::filter_to_vector(
@@ -104,6 +124,9 @@ public:
         reverse(branch, gradients);
       else if (auto differentiable = dyn_cast<Differentiable>(op))
         Step(*this, differentiable, gradients).take();
+      else if (isForeign(op) &&
+               llvm::any_of(floatsUsedIn(op), [&](Value one) { return relevant.contains(one); }))
+        refusal = op;
     }
   }
 

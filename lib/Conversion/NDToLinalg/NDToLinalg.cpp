@@ -6,6 +6,7 @@
 //                                           linalg.yield %e : f32
 //                                         }
 
+#include "Signedness.h"
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/ND/IR/CoreOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
@@ -23,37 +24,6 @@ namespace piton {
 namespace piton::nd {
 
 using vector::CombiningKind;
-
-static Type signless(Type type) {
-  if (auto stack = dyn_cast<StackType>(type))
-    return StackType::get(type.getContext(), signless(stack.getEntryType()));
-  auto tensor = dyn_cast<RankedTensorType>(type);
-  if (!tensor || !tensor.getElementType().isUnsignedInteger())
-    return type;
-  return tensor.clone(IntegerType::get(type.getContext(), tensor.getElementTypeBitWidth()));
-}
-
-/// `arith` has no unsigned types. Gives the tensors that had one.
-static DenseSet<Value> dropSignedness(func::FuncOp function) {
-  DenseSet<Value> changed;
-  auto convert = [&](Value value) {
-    if (Type type = signless(value.getType()); type != value.getType()) {
-      value.setType(type);
-      changed.insert(value);
-    }
-  };
-  function.walk([&](Operation *op) {
-    llvm::for_each(op->getResults(), convert);
-    for (Region &region : op->getRegions())
-      llvm::for_each(region.getArguments(), convert);
-    if (auto constant = dyn_cast<arith::ConstantOp>(op); constant && changed.contains(constant))
-      constant.setValueAttr(llvm::cast<DenseElementsAttr>(constant.getValue())
-                                .bitcast(elementOf(constant.getType())));
-  });
-  function.setType(FunctionType::get(function.getContext(), function.front().getArgumentTypes(),
-                                     llvm::map_to_vector(function.getResultTypes(), signless)));
-  return changed;
-}
 
 namespace {
 
@@ -313,6 +283,7 @@ static void lowerFunction(func::FuncOp function) {
   }
   for (Operation *op : lowered)
     op->erase();
+  dropCastsOfSignedness(function);
   mergeEqualValues();
 }
 

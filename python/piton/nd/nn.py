@@ -1,4 +1,4 @@
-"""TensorFlow's `nn`: activations and losses."""
+"""TensorFlow's `nn`: activations, losses, convolutions and pooling."""
 
 import math
 from typing import Any
@@ -13,13 +13,28 @@ from ._recording import record
 from ._regular import relu, sigmoid, tanh
 from ._shaping import shape, stop_gradient
 from ._tensor import Tensor
+from ._windows import (
+    avg_pool,
+    avg_pool1d,
+    avg_pool2d,
+    avg_pool3d,
+    batch_normalization,
+    conv1d,
+    conv2d,
+    conv2d_transpose,
+    depthwise_conv2d,
+    max_pool,
+    max_pool2d,
+)
 from .random import uniform
 
 __all__ = [
-    "bias_add", "dropout", "elu", "embedding_lookup", "gelu", "l2_loss", "l2_normalize",
-    "leaky_relu", "log_softmax", "moments", "relu", "relu6", "sigmoid",
-    "sigmoid_cross_entropy_with_logits", "silu", "softmax", "softmax_cross_entropy_with_logits",
-    "softplus", "sparse_softmax_cross_entropy_with_logits", "swish", "tanh", "top_k",
+    "avg_pool", "avg_pool1d", "avg_pool2d", "avg_pool3d", "batch_normalization", "bias_add",
+    "conv1d", "conv2d", "conv2d_transpose", "depthwise_conv2d", "dropout", "elu",
+    "embedding_lookup", "gelu", "l2_loss", "l2_normalize", "leaky_relu", "log_softmax", "max_pool",
+    "max_pool2d", "moments", "relu", "relu6", "sigmoid", "sigmoid_cross_entropy_with_logits",
+    "silu", "softmax", "softmax_cross_entropy_with_logits", "softplus",
+    "sparse_softmax_cross_entropy_with_logits", "swish", "tanh", "top_k",
 ]  # fmt: skip
 __getattr__ = refuse_missing(__name__)
 

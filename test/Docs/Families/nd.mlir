@@ -131,6 +131,16 @@ func.func @halve(%image: tensor<3x8x8xf32>) -> tensor<3x4x4xf32> {
 }
 
 // -----
+// NetworkOps.td: Convolutions
+
+// A layer that halves the height and the width.
+func.func @layer(%x: tensor<?x28x28x3xf32>, %w: tensor<3x3x3x8xf32>) -> tensor<?x14x14x8xf32> {
+  %y = nd.conv2d %x, %w {padding = "SAME"} : (tensor<?x28x28x3xf32>, tensor<3x3x3x8xf32>)
+  %z = nd.avg_pool %y {ksize = array<i64: 2>, strides = array<i64: 2>} : (tensor<?x28x28x8xf32>)
+  return %z : tensor<?x14x14x8xf32>
+}
+
+// -----
 // ProgramOps.td: Checks and the host
 
 func.func @check_and_show(%x: tensor<?xf32>, %limit: tensor<f32>) {

@@ -267,3 +267,16 @@ func.func @random(%shape: tensor<1xi32>, %seed: tensor<2xi64>) {
   %straight_through = nd.straight_through %random_uniform, %random_normal : (!v, !v) -> !v
   return
 }
+
+!images = tensor<1x4x4x2xf32>
+!filters = tensor<1x1x2x2xf32>
+func.func @networks(%x: !images, %w: !filters, %rows: tensor<1x2x2xf32>, %shape: tensor<4xi32>) {
+  %conv1d = nd.conv1d %rows, %rows : (tensor<1x2x2xf32>, tensor<1x2x2xf32>) -> tensor<1x2x2xf32>
+  %conv2d = nd.conv2d %x, %w {padding = "SAME", dilations = array<i64: 2>} : (!images, !filters) -> !images
+  %depthwise_conv2d = nd.depthwise_conv2d %x, %w : (!images, !filters) -> tensor<1x4x4x4xf32>
+  %conv2d_transpose = nd.conv2d_transpose %x, %w, %shape : (!images, !filters, tensor<4xi32>) -> !images
+  %avg_pool = nd.avg_pool %x {ksize = array<i64: 3>, padding = "SAME"} : (!images) -> !images
+  %batch_normalization = nd.batch_normalization %x, %x, %x, %x, %x, %x
+      : (!images, !images, !images, !images, !images, !images) -> !images
+  return
+}

@@ -17,8 +17,8 @@ namespace piton::nd {
 void NdDialect::initialize() {
   addTypes<StringType, TapeType, RaggedType, SparseType>();
   addInterfaces<VersionedBytecode>();
-  for (auto add :
-       {addArrayOps, addCoreOps, addElementwiseOps, addMathOps, addProgramOps, addStructuredOps})
+  for (auto add : {addArrayOps, addCoreOps, addElementwiseOps, addMathOps, addNetworkOps,
+                   addProgramOps, addStructuredOps})
     add(*this);
   addDerivatives(*getContext());
 }

@@ -47,8 +47,9 @@ LogicalResult piton::requireDenseTensors(Operation *root) {
                      llvm::IsaPred<UnrankedTensorType>))
       return op->emitOpError("has a tensor without a rank; write its sizes, as in tensor<?x?xf32>");
     if (constant && isa<TensorType>(constant.getType()) &&
-        !isa<DenseElementsAttr>(constant.getValue()))
-      return op->emitOpError("has contents that are not written as 'dense<...>'");
+        !isa<DenseElementsAttr, DenseResourceElementsAttr>(constant.getValue()))
+      return op->emitOpError(
+          "has contents that are not written as 'dense<...>' or 'dense_resource<...>'");
     return WalkResult::advance();
   });
   return failure(result.wasInterrupted());

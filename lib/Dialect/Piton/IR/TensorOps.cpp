@@ -169,6 +169,14 @@ Value piton::createEmpty(Emitter &e, Type type, ArrayRef<Expr> sizes) {
                                                      [&](Value size) { return e.index(e(size)); }));
 }
 
+bool piton::isLinear(AffineExpr index) {
+  if (auto binary = dyn_cast<AffineBinaryOpExpr>(index))
+    return (index.getKind() == AffineExprKind::Add ||
+            (index.getKind() == AffineExprKind::Mul && isa<AffineConstantExpr>(binary.getRHS()))) &&
+           isLinear(binary.getLHS()) && isLinear(binary.getRHS());
+  return !isa<AffineSymbolExpr>(index);
+}
+
 //===--- Elements in memory ---===//
 
 Type piton::memoryType(Type element) {

@@ -45,6 +45,7 @@ void addArrayOps(NdDialect &dialect);
 void addCoreOps(NdDialect &dialect);
 void addElementwiseOps(NdDialect &dialect);
 void addMathOps(NdDialect &dialect);
+void addNetworkOps(NdDialect &dialect);
 void addProgramOps(NdDialect &dialect);
 void addStructuredOps(NdDialect &dialect);
 void addDerivatives(MLIRContext &context);

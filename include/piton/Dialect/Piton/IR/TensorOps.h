@@ -27,6 +27,15 @@ Exprs sizesOf(Emitter &e, Value tensor);
 SmallVector<Value> dynamicSizes(Emitter &e, Type type, ArrayRef<Expr> sizes);
 Value createEmpty(Emitter &e, Type type, ArrayRef<Expr> sizes);
 
+/// Whether it is a sum of multiples of loops, and a constant.
+bool isLinear(AffineExpr index);
+inline bool isLinear(AffineMap map) {
+  return llvm::all_of(map.getResults(), [](AffineExpr index) { return isLinear(index); });
+}
+
+/// On a `linalg.generic`: it runs one element at a time, in the order of its loops.
+inline constexpr StringLiteral kInOrderAttr = "in_order";
+
 /// Whether two sizes can be equal.
 inline bool mayBeEqual(int64_t a, int64_t b) {
   return a == b || ShapedType::isDynamic(a) || ShapedType::isDynamic(b);

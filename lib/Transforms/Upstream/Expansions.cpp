@@ -1,0 +1,83 @@
+// Builders that the expansions and the guards of upstream's ops share.
+
+#include "Expansions.h"
+
+#include "mlir/Dialect/Affine/Utils.h"
+
+namespace piton::upstream {
+
+Outcome replace(Operation *op, ValueRange replacements) {
+  op->replaceAllUsesWith(replacements);
+  op->erase();
+  return Outcome::Expanded;
+}
+
+Outcome refuse(Operation *op, const Twine &reason) {
+  op->emitOpError(reason);
+  return Outcome::Failed;
+}
+
+Value mapElements(Emitter &e, ValueRange inputs, Value init, function_ref<Value(ValueRange)> body) {
+  int64_t rank = rankOf(init);
+  return linalg::GenericOp::create(
+             e, init.getType(), inputs, init,
+             SmallVector<AffineMap>(inputs.size() + 1, e.getMultiDimIdentityMap(rank)),
+             SmallVector<utils::IteratorType>(rank, utils::IteratorType::parallel),
+             [&](OpBuilder &, Location, ValueRange elements) {
+               linalg::YieldOp::create(e, body(elements));
+             })
+      .getResult(0);
+}
+
+Value generate(Emitter &e, Value init, function_ref<Value(ArrayRef<Expr>)> body) {
+  return mapElements(e, {}, init, [&](ValueRange) {
+    return body(llvm::map_to_vector(llvm::seq(rankOf(init)), [&](int64_t loop) {
+      return e(linalg::IndexOp::create(e, loop));
+    }));
+  });
+}
+
+Value extractAt(Emitter &e, Value tensor, ArrayRef<Expr> indices) {
+  return tensor::ExtractOp::create(
+      e, tensor, llvm::map_to_vector(indices, [&](const Expr &index) { return e.index(index); }));
+}
+
+Value createAlongAxis(Emitter &e, StringRef name, ValueRange operands, Type type,
+                      IntegerAttr axis) {
+  return e
+      .OpBuilder::create(e.getLoc(), e.getStringAttr(name), operands, type,
+                         e.getNamedAttr("axis", axis))
+      ->getResult(0);
+}
+
+SmallVector<Value> forEachIndex(Emitter &e, ArrayRef<Expr> shape, ValueRange initial,
+                                function_ref<SmallVector<Value>(ValueRange, ValueRange)> body) {
+  return scf::buildLoopNest(
+             e, e.getLoc(), SmallVector<Value>(shape.size(), e.index(0)),
+             llvm::map_to_vector(shape, [&](const Expr &size) { return e.index(size); }),
+             SmallVector<Value>(shape.size(), e.index(1)), initial,
+             [&](OpBuilder &, Location, ValueRange indices, ValueRange carried) {
+               return body(indices, carried);
+             })
+      .results;
+}
+
+Expr numberOf(Emitter &e, OpFoldResult number) {
+  return isa<Value>(number) ? e(cast<Value>(number)) : Expr(*getConstantIntValue(number));
+}
+
+Exprs shapeOf(Emitter &e, Value shaped) {
+  if (isa<TensorType>(shaped.getType()))
+    return sizesOf(e, shaped);
+  return llvm::map_to_vector<4>(llvm::seq(rankOf(shaped)), [&](int64_t axis) {
+    return e(e.createOrFold<memref::DimOp>(shaped, axis));
+  });
+}
+
+Expr evaluate(Emitter &e, AffineExpr index, ArrayRef<Expr> loops) {
+  return e(affine::expandAffineExpr(
+      e, e.getLoc(), index,
+      llvm::map_to_vector(loops, [&](const Expr &loop) { return e.index(loop); }), {}));
+}
+
+} // namespace piton::upstream
