@@ -165,6 +165,13 @@ def _(nd, x):
     return nd.max_pool2d(x, **window, to="2x2x2, 2x2x2:i64")[0]
 
 
+SLIDING = {"padding": "SAME", "strides": [2]}
+plain("conv1d in groups", "1x4x2 2x1x2", to="1x2x2", twice=True, **SLIDING)
+plain("conv2d", "1x3x3x2 2x2x2x2", to="1x2x2x2", twice=True, **SLIDING)
+plain("depthwise_conv2d", "1x3x3x2 2x2x2x2", to="1x2x2x4", **SLIDING)
+plain("conv2d_transpose", "1x2x2x2 2x2x1x2", [1, 3, 3, 1], to="1x3x3x1", **SLIDING)
+plain("avg_pool", "1x3x3x2", ksize=[2], to="1x2x2x2", **SLIDING)
+plain("batch_normalization", "2x3 3 3 3 3 3", span=POSITIVE)
 plain("max_unpool2d", "1x2x2", [[[5, 2], [8, 15]]], kernel_size=[2], to="1x4x4", twice=True)
 
 

@@ -24,11 +24,15 @@ class Layout:
 
     def enter(self, x: Tensor) -> Tensor:
         if x.ndim != self.axes + 2:
-            raise ValueError(f"the input needs the rank {self.axes + 2}, and has the shape {x.shape}")
+            raise ValueError(
+                f"the input needs the rank {self.axes + 2}, and has the shape {x.shape}"
+            )
         return transpose(x, self.order) if self.channels_first else x
 
     def leave(self, y: Tensor) -> Tensor:
-        return transpose(y, [0, self.axes + 1, *range(1, self.axes + 1)]) if self.channels_first else y
+        return (
+            transpose(y, [0, self.axes + 1, *range(1, self.axes + 1)]) if self.channels_first else y
+        )
 
     def per_axis(self, name: str, given: Any) -> tuple[int, ...]:
         numbers = to_ints(1 if given is None else given) or ()
@@ -107,7 +111,9 @@ def depthwise_conv2d(
 ) -> Tensor:
     """Correlate each channel with its own filters, of `[height, width, channels, multiplier]`."""
     operands = to_tensors((input, filter))
-    return Layout(data_format, 2).convolve("depthwise_conv2d", operands, strides, padding, dilations)
+    return Layout(data_format, 2).convolve(
+        "depthwise_conv2d", operands, strides, padding, dilations
+    )
 
 
 def conv2d_transpose(
@@ -154,28 +160,48 @@ def avg_pool(
 
 
 def avg_pool1d(
-    input: Any, ksize: Any, strides: Any, padding: Any, data_format: str = "NWC", name: str | None = None
+    input: Any,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    data_format: str = "NWC",
+    name: str | None = None,
 ) -> Tensor:
     """Give the mean of each window of sequences."""
     return average(Layout(data_format, 1), input, ksize, strides, padding)
 
 
 def avg_pool2d(
-    input: Any, ksize: Any, strides: Any, padding: Any, data_format: str = "NHWC", name: str | None = None
+    input: Any,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    data_format: str = "NHWC",
+    name: str | None = None,
 ) -> Tensor:
     """Give the mean of each window of images."""
     return average(Layout(data_format, 2), input, ksize, strides, padding)
 
 
 def avg_pool3d(
-    input: Any, ksize: Any, strides: Any, padding: Any, data_format: str = "NDHWC", name: str | None = None
+    input: Any,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    data_format: str = "NDHWC",
+    name: str | None = None,
 ) -> Tensor:
     """Give the mean of each window of volumes."""
     return average(Layout(data_format, 3), input, ksize, strides, padding)
 
 
 def max_pool2d(
-    input: Any, ksize: Any, strides: Any, padding: Any, data_format: str = "NHWC", name: str | None = None
+    input: Any,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    data_format: str = "NHWC",
+    name: str | None = None,
 ) -> Tensor:
     """Give the greatest element of each window of float images."""
     layout = Layout(data_format, 2)
@@ -194,14 +220,25 @@ def max_pool2d(
 
 
 def max_pool(
-    input: Any, ksize: Any, strides: Any, padding: Any, data_format: str | None = None, name: str | None = None
+    input: Any,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    data_format: str | None = None,
+    name: str | None = None,
 ) -> Tensor:
     """Give the greatest element of each window of float images, as `max_pool2d` does."""
     return max_pool2d(input, ksize, strides, padding, data_format or "NHWC")
 
 
 def batch_normalization(
-    x: Any, mean: Any, variance: Any, offset: Any, scale: Any, variance_epsilon: Any, name: str | None = None
+    x: Any,
+    mean: Any,
+    variance: Any,
+    offset: Any,
+    scale: Any,
+    variance_epsilon: Any,
+    name: str | None = None,
 ) -> Tensor:
     """Give `(x - mean) / sqrt(variance + variance_epsilon) * scale + offset`."""
     offset, scale = 0 if offset is None else offset, 1 if scale is None else scale

@@ -280,9 +280,20 @@ def ragged_and_sparse():
     yield tf.edit_distance(*words, normalize=False), floats(3)
 
 
+def windows():
+    """test_convolutions.py has the hard cases."""
+    x, w = np.ones((1, 2, 2, 1), np.float32), np.ones((2, 2, 1, 1), np.float32)
+    yield tf.nn.conv1d(x[0], w[0], 1, "VALID"), floats([[2]], [[2]])
+    yield tf.nn.conv2d(x, w, 1, "VALID"), floats([[[4]]])
+    yield tf.nn.depthwise_conv2d(x, w, 1, "VALID"), floats([[[4]]])
+    yield tf.nn.conv2d_transpose(x[:, :1, :1], w, x.shape, 1, "VALID"), x
+    yield tf.nn.avg_pool(x, 2, 1, "SAME"), x
+    yield tf.nn.batch_normalization(x, 3, 4, 2, 1, 0), x
+
+
 GROUPS = [
     elementwise, arithmetic, operators, reductions, linear_algebra, creation, shaping, picking,
-    layers, control_flow, ragged_and_sparse,
+    layers, windows, control_flow, ragged_and_sparse,
 ]  # fmt: skip
 
 
