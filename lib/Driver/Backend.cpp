@@ -11,6 +11,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace piton;
 
@@ -105,7 +106,15 @@ std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optim
   return program;
 }
 
+/// The scheduler's time grows steeply with the loads and stores that it tracks at once, and a
+/// function with hundreds of results has thousands in a row.
+static bool limitScheduler() {
+  llvm::cl::Option *limit = llvm::cl::getRegisteredOptions().lookup("dag-maps-huge-region");
+  return limit && limit->getNumOccurrences() == 0 && !limit->addOccurrence(0, limit->ArgStr, "200");
+}
+
 SmallString<0> LlvmProgram::emit(llvm::CodeGenFileType kind) {
+  [[maybe_unused]] static const bool kIsLimited = limitScheduler();
   Progress progress("generating machine code", start);
   SmallString<0> code;
   llvm::raw_svector_ostream out(code);

@@ -11,6 +11,7 @@ piton_library(PitonTensorOpt LINKS PitonCodegen SOURCES
   OutlineKernel.cpp
   Polynomial.cpp
   PrepareLinalg.cpp
+  PrepareProducts.cpp
   PrepareResults.cpp
   ReadKernel.cpp
   RuntimeOps.cpp

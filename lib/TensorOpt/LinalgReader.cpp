@@ -191,8 +191,13 @@ void LinalgReader::classify() {
   std::optional<int64_t> count = productOf(reducedSizes).constant();
   bool hasShortStride = isReduced.back() && reducedSizes.back().constant() <= 4 &&
                         reducedSizes.size() > 1 && !isReduced.end()[-2];
-  int64_t mostUnrolled = reducesLastAxis ? 4 : 9;
-  if (count && *count <= (hasShortStride ? 16 : mostUnrolled)) {
+  // Neighbouring windows overlap, so vectors run across them whatever the order of the loops.
+  bool hasWindows = llvm::any_of(maps, [](AffineMap map) {
+    return llvm::any_of(map.getResults(), llvm::IsaPred<AffineBinaryOpExpr>);
+  });
+  reducesLastAxis &= !hasWindows;
+  int64_t mostUnrolled = hasWindows ? 25 : (reducesLastAxis ? 4 : 9);
+  if (count && *count <= std::max<int64_t>(hasShortStride ? 16 : 0, mostUnrolled)) {
     cost *= std::max<int64_t>(*count, 1);
     return;
   }

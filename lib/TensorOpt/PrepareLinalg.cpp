@@ -5,6 +5,7 @@
 //                                                  %y = linalg.generic add ins(%c, %ab) ...
 
 #include "LinalgReader.h"
+#include "PrepareProducts.h"
 #include "PrepareResults.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
@@ -254,29 +255,32 @@ struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
     hoistScalars(op);
     dropUnusedParts(op);
     if (StringRef unknown = LinalgReader::whyUnknown(op); !unknown.empty()) {
-      explain(op, (unknown + ", so it runs one element at a time").str());
+      explain(op.getLoc(), (unknown + ", so it runs one element at a time").str());
       op->setAttr(kInOrderAttr, UnitAttr::get(op.getContext()));
+    } else if (Location line = op.getLoc();
+               op.getNumReductionLoops() != 0 && rewriteAsMatrixProduct(op)) {
+      explain(line, "is a sum of products, so it becomes a product of matrices");
     }
   }
 
   void prepareOuts(linalg::GenericOp op) {
     if (op.getNumReductionLoops() == 0 && !op.getBody()->getArguments().back().use_empty()) {
-      explain(op, "reads its outs, so they become an input, which can be fused");
+      explain(op.getLoc(), "reads its outs, so they become an input, which can be fused");
       readOutsAsInput(op);
     } else if (op.getNumReductionLoops() != 0) {
       std::optional<Combiner> combiner = Combiner::of(op);
       if (!combiner || combiner->isIdentity(op.getOutputs()[0]))
         return;
       explain(
-          op,
+          op.getLoc(),
           "does not start from its identity, so its outs are combined with the result afterwards");
       startFromIdentity(op, *combiner);
     }
   }
 
-  void explain(Operation *op, StringRef reason) {
+  void explain(Location location, StringRef reason) {
     if (remarks)
-      emitRemark(sourceLine(op->getLoc())) << "'" << sourceOpName(op->getLoc()) << "' " << reason;
+      emitRemark(sourceLine(location)) << "'" << sourceOpName(location) << "' " << reason;
   }
 };
 
