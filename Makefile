@@ -5,13 +5,16 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 # Where utils/configure puts a toolchain from conda-forge, if it needs one.
 export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo test build lint docs accuracy stress fuzz bench bench-kernels bench-tensors bench-training check-all clean
+.PHONY: demo test test-frameworks build lint docs accuracy stress fuzz bench bench-kernels bench-tensors bench-training check-all clean
 
 demo: build
 	@utils/demo $(BUILD)/bin
 
 test: build $(BUILD)/example-modules/requirements.txt
 	@$(BUILD)/bin/piton-python utils/run_tests.py $(BUILD)
+
+test-frameworks: build
+	@utils/test-frameworks $(BUILD)
 
 # These bring a NumPy of their own, so only the example that plots sees them. Without them it does not plot.
 $(BUILD)/example-modules/requirements.txt: examples/requirements.txt | build
@@ -35,7 +38,8 @@ accuracy: build
 stress: build
 	$(BUILD)/bin/piton-python test/Property/compare_levels.py --tool $(BUILD)/bin/piton-run --programs 20000
 	$(BUILD)/bin/piton-python test/Property/compare_tensor_levels.py --tool $(BUILD)/bin/piton-run --programs 5000
-	PYTHONPATH=test/Inputs $(BUILD)/bin/piton-python test/Property/linalg_programs.py --tool $(BUILD)/bin/piton-run --programs 2000
+	PATH=$$(sed -n 's/^config.llvm_tools = r"\(.*\)"/\1/p' $(BUILD)/test/lit.site.cfg.py):$$PATH PYTHONPATH=test/Inputs \
+	  $(BUILD)/bin/piton-python test/Property/linalg_programs.py --tool $(BUILD)/bin/piton-run --programs 2000
 	$(BUILD)/bin/piton-python test/Property/eight_bits.py --tool $(BUILD)/bin/piton-run --full
 	PATH=$(abspath $(BUILD))/bin:$$PATH $(BUILD)/bin/piton-python test/Property/compare_cpp.py --programs 2000
 	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python test/Property/compare_python.py --programs 3000
@@ -79,6 +83,7 @@ $(BUILD)/tensorflow/peers.txt: bench/training/peers.txt
 	cp $< $@
 
 check-all: test
+	$(MAKE) test-frameworks
 	$(MAKE) lint TIDY=all
 	$(MAKE) test PRESET=sanitize
 	utils/check-wheel

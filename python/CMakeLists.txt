@@ -19,4 +19,8 @@ else()
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source} SYMBOLIC)
   endforeach()
+  # torch.compile finds its backends by their entry points, which pip takes from pyproject.toml.
+  set(metadata ${CMAKE_CURRENT_BINARY_DIR}/piton.dist-info)
+  file(WRITE ${metadata}/METADATA "Metadata-Version: 2.1\nName: piton\nVersion: ${PROJECT_VERSION}\n")
+  file(WRITE ${metadata}/entry_points.txt "[torch_dynamo_backends]\npiton = piton.torch:backend\n")
 endif()

@@ -1,4 +1,4 @@
-# ruff: noqa: F821 (lit provides `config`)
+# ruff: noqa: F821 (lit provides `config` and `lit_config`)
 """One suite for the tests in test/, and for the examples, which carry their own RUN lines."""
 
 import os
@@ -16,6 +16,8 @@ def succeeds(command, text):
 
 source = Path(config.piton_source_root)
 tools = Path(config.piton_build_root) / "bin"
+# `make test-frameworks` names a Python that has PyTorch and JAX.
+config.python = lit_config.params.get("python", str(tools / "piton-python"))
 
 config.name = "Piton"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -40,7 +42,7 @@ cc = cxx.with_name(cxx.name.replace("clang++", "clang").replace("++", "cc").repl
 config.substitutions += [
     ("%source_root", str(source)),
     ("%tools", str(tools)),
-    ("%python", str(tools / "piton-python")),
+    ("%python", config.python),
     ("%cxx", config.cxx),
     ("%cc", str(cc)),
     ("%strict", "-pedantic -Wall -Wextra -Werror"),
@@ -55,6 +57,19 @@ if shutil.which("aarch64-linux-gnu-g++") and shutil.which("qemu-aarch64"):
     config.available_features.add("aarch64-emulator")
 if shutil.which("qemu-x86_64"):
     config.available_features.add("x86-emulator")
+
+frameworks = ["jax", "torch", "torch_mlir", "transformers"]
+probe = f"from importlib.util import find_spec; print(*filter(find_spec, {frameworks}))"
+config.available_features.update(
+    subprocess.check_output([config.python, "-c", probe], text=True).split()
+)
+if "transformers" in config.available_features:
+    # These say how to reach Hugging Face, and where its models are kept.
+    for name, value in os.environ.items():
+        if name.startswith("HF_") or name.upper().endswith(
+            ("_PROXY", "_CA_BUNDLE", "_CERT_FILE", "_CERT_DIR")
+        ):
+            config.environment[name] = value
 
 if config.sanitizers:
     config.available_features.add("sanitizers")

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Run every lit test of a build folder, and end with the line `N passed, N failed`."""
+"""Run the lit tests of a build folder, and end with the line `N passed, N failed`."""
 
+import argparse
 import json
 import subprocess
 import sys
@@ -8,7 +9,13 @@ from pathlib import Path
 
 
 def main() -> int:
-    build = Path(sys.argv[1])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("tests", nargs="*", default=["test"], help="such as test/Python")
+    parser.add_argument("--python", help="the Python for the tests, in place of piton-python")
+    parser.add_argument("--no-skips", action="store_true", help="fail if a test cannot run")
+    arguments = parser.parse_intermixed_args()
+    build = arguments.build
     results = build / "test" / "results.json"
     results.unlink(missing_ok=True)
     command: list[str | Path] = [
@@ -17,15 +24,19 @@ def main() -> int:
         "--no-progress-bar",
         "-o",
         results,
-        build / "test",
+        *([f"--param=python={arguments.python}"] if arguments.python else []),
+        *(["--show-unsupported"] if arguments.no_skips else []),
+        *(build / test for test in arguments.tests),
     ]
     status = subprocess.run(command, check=False).returncode
     codes = [test["code"] for test in json.loads(results.read_text())["tests"]]
-    passed, skipped = codes.count("PASS"), codes.count("UNSUPPORTED")
+    passed = codes.count("PASS")
+    skipped = 0 if arguments.no_skips else codes.count("UNSUPPORTED")
     if skipped:
         print(f"Skipped {skipped}, which need a tool or a CPU that this machine lacks.")
-    print(f"{passed} passed, {len(codes) - passed - skipped} failed")
-    return status
+    failed = len(codes) - passed - skipped
+    print(f"{passed} passed, {failed} failed")
+    return status or int(failed > 0)
 
 
 if __name__ == "__main__":

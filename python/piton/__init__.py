@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from . import lt as lt
     from . import nd as nd
     from . import nn as nn
+    from . import torch as torch
     from .nd import Tensor as Tensor
 
 # MindSpore has these at its top level, so `import piton as ms` finds them.
@@ -45,7 +46,7 @@ _FROM_ND |= {"int8", "int16", "int32", "int64", "complex64", "complex128"}
 
 def __getattr__(name: str) -> Any:
     """The front ends are loaded when they are first used."""
-    if name in ("lt", "nd", "nn"):
+    if name in ("lt", "nd", "nn", "torch"):
         return import_module(f"{__name__}.{name}")
     if name in _FROM_ND or name == "bool_":
         return getattr(import_module(f"{__name__}.nd"), name.removesuffix("_"))
