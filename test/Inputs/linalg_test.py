@@ -9,6 +9,7 @@
 Results must be exact, so floats should be small whole numbers.
 """
 
+import json
 import subprocess
 from dataclasses import dataclass
 
@@ -66,16 +67,16 @@ class Value:
 
 
 class Program:
-    """With `is_dynamic`, every size is a `?`."""
+    """With `is_dynamic`, every size is a `?`. Without it, only those in `hidden` are."""
 
-    def __init__(self, is_dynamic=False):
-        self.is_dynamic = is_dynamic
+    def __init__(self, is_dynamic=False, hidden=()):
+        self.hides = lambda size: is_dynamic or size in hidden
         self.arguments, self.lines = [], []
         # Each size that is known to the program, as a tensor and one of its axes.
         self.axes = {}
 
     def type_of(self, array):
-        sizes = "".join("?x" if self.is_dynamic else f"{size}x" for size in array.shape)
+        sizes = "".join("?x" if self.hides(size) else f"{size}x" for size in array.shape)
         return f"tensor<{sizes}{element_of(array.dtype)}>"
 
     def define(self, text):
@@ -107,7 +108,7 @@ class Program:
         return self.define(f"tensor.dim {value.name}, {position} : {value.type}")
 
     def empty(self, shape, dtype):
-        sizes = ", ".join(self.size(size) for size in shape if self.is_dynamic)
+        sizes = ", ".join(self.size(size) for size in shape if self.hides(size))
         return self.tensor(f"tensor.empty({sizes}) :", np.zeros(shape, dtype))
 
     def fill(self, shape, dtype, number):
@@ -140,24 +141,14 @@ class Program:
             array = reduce(combiner, terms, start.array)
             term = builder.define(f"arith.{combiner} {elements[-1].name}, {term.name} :", array)
 
-        maps = ", ".join(f"affine_map<({', '.join(loops)}) -> ({at})>" for _, at in operands)
-        kinds = ", ".join('"parallel"' if at in kept else '"reduction"' for at in range(len(sizes)))
-        head = f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}"
-        head += f" ins({listed([value for value, _ in inputs])})" if inputs else ""
-        lines = [
-            f"{head} outs({listed([start])}) {{",
-            f"^bb0({declared(elements)}):",
-            *builder.lines,
-            f"  linalg.yield {listed([term])}",
-            "} ->",
-        ]
-        return self.tensor("\n".join(lines), array.copy())
+        kinds = ["parallel" if loop in kept else "reduction" for loop in range(len(sizes))]
+        text = generic_text(kinds, inputs, [outs], elements, builder.lines, [term])
+        return self.tensor(text, array.copy())
 
     def text(self, results):
         types = ", ".join(value.type for value in results)
         head = f"func.func @main({declared(self.arguments)}) -> ({types}) {{"
-        lines = [head, *self.lines, f"return {listed(results)}", "}"]
-        return "\n".join(["module attributes {piton.guarded} {", *lines, "}", ""])
+        return "\n".join([head, *self.lines, f"return {listed(results)}", "}", ""])
 
     def check(self, results, levels=LEVELS, flags=(), source=None, tool="piton-run"):
         """Runs the program, or a `source` that was made from it, and asserts its results."""
@@ -166,11 +157,11 @@ class Program:
             options = [level, "--guard-pages", *flags]
             outputs = run(source or self.text(results), inputs, len(results), options, tool)
             for value, output in zip(results, outputs, strict=True):
-                line = next(line for line in self.lines if line.startswith(f"{value.name} = "))
+                line = self.lines[int(value.name[2:].partition("_")[0])]
                 np.testing.assert_array_equal(output, value.array, f"{level}: {line}", strict=True)
 
     def after(self, results, *passes):
-        command = ["piton-opt", *passes]
+        command = ["piton-opt", "--piton-expand-upstream", "--piton-guard-program", *passes]
         return subprocess.check_output(command, input=self.text(results), text=True)
 
 
@@ -211,6 +202,22 @@ class Body:
 
     def binary(self, name, x, y):
         return self.define(f"arith.{name} {x.name}, {y.name} :", BINARY[name](x.array, y.array))
+
+
+def affine_maps(rank, places):
+    loops = ", ".join(f"d{loop}" for loop in range(rank))
+    return ", ".join(f"affine_map<({loops}) -> ({place})>" for place in places)
+
+
+def generic_text(kinds, inputs, outputs, elements, body, yielded):
+    """A `linalg.generic`, up to the types of its results."""
+    maps = affine_maps(len(kinds), [place for _, place in [*inputs, *outputs]])
+    head = f"linalg.generic {{indexing_maps = [{maps}], iterator_types = {json.dumps(kinds)}}}"
+    head += f" ins({listed([value for value, _ in inputs])})" if inputs else ""
+    head += f" outs({listed([value for value, _ in outputs])}) {{"
+    return "\n".join(
+        [head, f"^bb0({declared(elements)}):", *body, f"  linalg.yield {listed(yielded)}", "} ->"]
+    )
 
 
 def listed(values):
