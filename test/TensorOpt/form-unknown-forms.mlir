@@ -1,4 +1,4 @@
-// An op whose form the pass does not know is refused.
+// An op whose form the pass does not know is refused, unless it is marked to run in order.
 //
 // RUN: piton-opt %s --piton-form-kernels --split-input-file --verify-diagnostics
 
@@ -6,7 +6,7 @@
 #all = affine_map<(i) -> ()>
 #total = {indexing_maps = [#line, #all], iterator_types = ["reduction"]}
 func.func @combiner(%x: tensor<32xf32>, %start: tensor<f32>) -> tensor<f32> {
-  // expected-error @below {{reduces with an unknown combiner, so Piton cannot make a kernel of it}}
+  // expected-error @below {{reduces with an unknown combiner, so it needs --piton-prepare-linalg first}}
   %y = linalg.generic #total ins(%x : tensor<32xf32>) outs(%start : tensor<f32>) {
   ^bb0(%a: f32, %acc: f32):
     %r = arith.subf %acc, %a : f32

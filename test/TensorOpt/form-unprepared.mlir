@@ -29,7 +29,7 @@ func.func @cast(%x: tensor<8xf32>) -> tensor<?xf32> {
 #line = affine_map<(i) -> (i)>
 #vector = {indexing_maps = [#line, #line], iterator_types = ["parallel"]}
 func.func @reads_outs(%x: tensor<8xf32>, %old: tensor<8xf32>) -> tensor<8xf32> {
-  // expected-error @below {{reads its outs, which --piton-prepare-linalg would make an input}}
+  // expected-error @below {{reads its outs, so it needs --piton-prepare-linalg first}}
   %y = linalg.generic #vector ins(%x : tensor<8xf32>) outs(%old : tensor<8xf32>) {
   ^bb0(%a: f32, %acc: f32):
     %r = arith.addf %acc, %a : f32
@@ -44,7 +44,7 @@ func.func @reads_outs(%x: tensor<8xf32>, %old: tensor<8xf32>) -> tensor<8xf32> {
 #all = affine_map<(i) -> ()>
 #total = {indexing_maps = [#line, #all], iterator_types = ["reduction"]}
 func.func @other_start(%x: tensor<32xf32>, %start: tensor<f32>) -> tensor<f32> {
-  // expected-error @below {{does not start from its identity, as it would after --piton-prepare}}
+  // expected-error @below {{does not start from its identity, so it needs --piton-prepare-linalg}}
   %y = linalg.generic #total ins(%x : tensor<32xf32>) outs(%start : tensor<f32>) {
   ^bb0(%a: f32, %acc: f32):
     %r = arith.addf %acc, %a : f32

@@ -6,15 +6,13 @@
 #vector = {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
 !v = tensor<6xi1>
 
-module attributes {piton.guarded} {
-  func.func @main() -> !v {
-    %empty = tensor.empty() : !v
-    %y = linalg.generic #vector outs(%empty : !v) {
-    ^bb0(%old: i1):
-      %i = linalg.index 0 : index
-      %is_odd = arith.index_cast %i : index to i1
-      linalg.yield %is_odd : i1
-    } -> !v
-    return %y : !v
-  }
+func.func @main() -> !v {
+  %empty = tensor.empty() : !v
+  %y = linalg.generic #vector outs(%empty : !v) {
+  ^bb0(%old: i1):
+    %i = linalg.index 0 : index
+    %is_odd = arith.index_cast %i : index to i1
+    linalg.yield %is_odd : i1
+  } -> !v
+  return %y : !v
 }
