@@ -4,11 +4,23 @@
 
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch.nn import functional
+from torch_mlir.extras.fx_decomp_util import get_decomposition_table
+
+from ._graphs import memory_order
 
 # The `mask_type` of a mask with a row for each sequence; the others broadcast as they are.
 PADDING_MASK = 1
+
+
+def flash_attention(query: Tensor, *rest: Any, **options: Any) -> Any:
+    """With the fused op's order in memory, on which the views that follow it rely."""
+    fused = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default
+    y, other = get_decomposition_table()[fused](query, *rest, **options)
+    order = memory_order(query)
+    return y.permute(order).contiguous().permute([order.index(axis) for axis in range(4)]), other
 
 
 def multi_head_attention(

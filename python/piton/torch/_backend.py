@@ -12,12 +12,11 @@ from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.aot_autograd import make_boxed_func
 from torch._prims_common import is_contiguous_or_false
 from torch.fx import GraphModule
-from torch.fx.experimental.symbolic_shapes import guard_or_false
 
 from .._conversions import Error
 from .._module import compile
 from ._decompositions import decompositions
-from ._graphs import drop_decided_checks
+from ._graphs import drop_decided_checks, memory_order
 from ._program import program_text
 from ._split import Runner, split
 
@@ -28,11 +27,9 @@ def converter(traced: Any) -> Callable[[Any], Any]:
     """Give what turns a result into a value like the traced one, with the same order in memory."""
     if not isinstance(traced, torch.Tensor):
         return lambda array: array.item()
-    dtype, order = traced.dtype, list(range(traced.dim()))
+    dtype, order = traced.dtype, memory_order(traced)
     if is_contiguous_or_false(traced):
         return lambda array: torch.from_numpy(np.asarray(array)).to(dtype)
-    strides = traced.stride()
-    order.sort(key=functools.cmp_to_key(lambda a, b: -guard_or_false(strides[a] > strides[b])))
     return lambda array: torch.empty_permuted(array.shape, order, dtype=dtype).copy_(
         torch.from_numpy(array)
     )

@@ -16,7 +16,8 @@ from torch._decomp import get_decompositions
 from torch_mlir.extras.fx_decomp_util import get_decomposition_table
 
 from . import _primitives  # noqa: F401 (it defines torch.ops.piton)
-from ._attention import encoder_layer, multi_head_attention
+from ._arithmetic import ARITHMETIC
+from ._attention import encoder_layer, flash_attention, multi_head_attention
 from ._recurrent import lstm_layer
 
 aten, piton = torch.ops.aten, torch.ops.piton
@@ -136,11 +137,33 @@ def embedding_bag(
     return y, *(offsets.new_empty(0) for _ in range(3))
 
 
+def pad(x: Tensor, widths: Sequence[int], value: Any = 0) -> Any:
+    """A negative width cuts."""
+    if all(width >= 0 for width in widths):
+        return NotImplemented
+    for number, width in enumerate(widths):
+        axis, is_end = -1 - number // 2, number % 2
+        if width < 0:
+            x = x.narrow(axis, 0 if is_end else -width, x.shape[axis] + width)
+    return aten.constant_pad_nd(x, [max(width, 0) for width in widths], value)
+
+
+def max_pool(x: Tensor, *window: Any, **options: Any) -> Any:
+    """Of an image that is not in a batch."""
+    if x.dim() != 3:
+        return NotImplemented
+    return tuple(one[0] for one in aten.max_pool2d_with_indices(x[None], *window, **options))
+
+
 @functools.cache
 def decompositions() -> dict[Any, Callable[..., Any]]:
     return {
         **get_decomposition_table(),
         **get_decompositions([aten.addmv, aten.dist, aten.roll]),
+        **ARITHMETIC,
+        aten.constant_pad_nd.default: pad,
+        aten.max_pool2d_with_indices.default: max_pool,
+        aten._scaled_dot_product_flash_attention_for_cpu.default: flash_attention,
         aten._native_multi_head_attention.default: multi_head_attention,
         aten._transformer_encoder_layer_fwd.default: encoder_layer,
         aten.mkldnn_rnn_layer.default: lstm_layer,

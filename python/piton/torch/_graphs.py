@@ -38,6 +38,12 @@ def as_tensor(graph: Graph, node: Node) -> Node:
     return add_call(graph, node, traced, aten.scalar_tensor.default, node, dtype=dtype)
 
 
+def memory_order(traced: torch.Tensor) -> list[int]:
+    """The axes, from the longest stride to the shortest."""
+    strides = [getattr(getattr(one, "node", None), "hint", one) or 0 for one in traced.stride()]
+    return sorted(range(traced.dim()), key=lambda axis: -strides[axis])
+
+
 def attribute(module: GraphModule, node: Node) -> Any:
     return operator.attrgetter(node.target)(module)
 

@@ -144,8 +144,8 @@ def lower(module: GraphModule, name: str) -> str:
     """Give the text of a private function with the model's locations. This uses up the graph."""
     simplify_strided_views(module.graph)
     widen_unsigned(module.graph)
-    places = [place_of(node) for node in module.graph.nodes]
     spell_scalar_ops(module.graph)
+    places = [place_of(node) for node in module.graph.nodes]
     for node in module.graph.nodes:
         refuse_random(node)
     done = run_passes(import_graph(module, name, places))

@@ -124,6 +124,38 @@ def test_reshapes_of_sizes_that_vary():
     assert_as_eager(reshapes, x)
 
 
+def test_nan_and_infinity():
+    def special(x):
+        return (
+            [x.clamp(-1, 1), x.clamp_min(0), x.clamp(max=x.T), F.hardtanh(x), F.relu6(x)],
+            [x.maximum(x.T), x.minimum(x.T), x.argmax(), x.argmin(1), *x.max(0, keepdim=True)],
+            [x == x, x != x, x >= x, x <= x, x.isfinite(), x**0.5, x // 0.1, x.fmod(2)],
+        )
+
+    inf = torch.inf
+    assert_as_eager(special, torch.tensor([[1, torch.nan, inf], [-inf, -2.5, -inf], [7, 0, 7]]))
+
+
+def test_integers_that_no_float_holds():
+    def exact(x):
+        return -x, x // 3, x // (-x.abs() - 1), x % -7, x**2, x.fmod(5)
+
+    assert_as_eager(exact, torch.tensor([2**60 + 1, -(2**40) - 1, -7]), tolerance=0)
+
+
+@static_and_dynamic
+def test_windows_and_borders(dynamic):
+    def images(x):
+        return (
+            F.max_pool2d(x, 2),
+            F.pad(x, (1, -2, -1, 0), value=3),
+            F.pad(x, (1, 2), "reflect"),
+            F.interpolate(x[None], scale_factor=2),
+        )
+
+    assert_as_eager(images, torch.randn(3, 5, 6), dynamic=dynamic)
+
+
 def test_bytes_are_unsigned():
     def unsigned(x):
         return x / 255, x * 0.5, x + x, x // 3, x > 100, x.max(), x.argmax(), x.sum(), (~x).float()

@@ -99,6 +99,16 @@ def test_a_strided_view_beside_weights(path):
     assert_close(torch.from_numpy(exported(model, x, path)(x)), model(x))
 
 
+def test_a_view_of_attention(path):
+    def model(x):
+        heads = x.transpose(1, 2)
+        y = nn.functional.scaled_dot_product_attention(heads, heads, heads)
+        return y.transpose(1, 2).contiguous().view(-1, 8)
+
+    x = torch.randn(3, 5, 2, 4)
+    assert_close(torch.from_numpy(exported(Calls(model), x, path)(x)), model(x))
+
+
 def test_only_tensors_are_arguments_and_results(path):
     class Model(nn.Module):
         def forward(self, x, factor, *, shift, unused=None):

@@ -1,6 +1,6 @@
 # REQUIRES: python-package, torch, torch_mlir, transformers
 # RUN: %pytest %s
-"""A published model, exported once for batches of any shape. The examples run it compiled."""
+"""A published model, exported once for batches of any shape. An example runs it compiled."""
 
 import piton
 import pytest
