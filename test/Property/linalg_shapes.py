@@ -83,6 +83,8 @@ def pad(b, x):
     if rank == 0 or x.array.size > MOST_STEPS:
         return []
     low, high = ([b.choice([0, 0, 1, 3]) for _ in range(rank)] for _ in range(2))
+    # Upstream's verifier refuses the offset of an empty source at the end of an axis.
+    high = [after if size else after + 1 for after, size in zip(high, x.array.shape, strict=True)]
     shape = list(map(sum, zip(low, x.array.shape, high, strict=True)))
     # A padded size is a `?` only if its padding or its source's size is unknown.
     low, high = numbers(b, low, map(b.hides, shape)), numbers(b, high, [b.chance(0.1) for _ in low])
