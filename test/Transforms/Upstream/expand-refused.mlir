@@ -39,9 +39,9 @@ func.func @unranked(%x: tensor<6xf32>) {
 
 // -----
 
+// expected-error @below {{uses the type 'memref<4xf32, strided<[2]>>'}}
+// expected-note @below {{memrefs of those with the identity layout}}
 func.func @strided_memref(%zero: f32, %x: memref<4xf32, strided<[2]>>) {
-  // expected-error @below {{uses the type 'memref<4xf32, strided<[2]>>'}}
-  // expected-note @below {{memrefs with the identity layout}}
   linalg.fill ins(%zero : f32) outs(%x : memref<4xf32, strided<[2]>>)
   return
 }
