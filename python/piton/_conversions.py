@@ -258,7 +258,8 @@ TORCH_GATE = ExitGate()
 
 def from_torch(value: Any, element: str, is_written: bool) -> object:
     """PyTorch exports no tensor that has a gradient, or a conjugate or negation pending."""
-    tensor = value.detach()
+    # From PyTorch 2.10 on, a detached tensor is freed with its capsule, outside the exit gate.
+    tensor = value.detach() if value.requires_grad else value
     if not (tensor.is_conj() or tensor.is_neg()):
         capsule = from_dlpack(tensor, element, is_written)
         if is_written and not tensor.is_inference():
