@@ -9,6 +9,7 @@ piton_library(PitonCodegen LINKS PitonDialect SOURCES
   MatrixProduct.cpp
   MemoryFacts.cpp
   OutlineTasks.cpp
+  Panels.cpp
   PlanMemory.cpp
   PollForStop.cpp
   RemoveDeadWrites.cpp

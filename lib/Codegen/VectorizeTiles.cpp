@@ -67,7 +67,7 @@ private:
 
   void lower(MatmulTileOp op) {
     callShared("multiply_" + Twine(op.getRows()) + "x" + Twine(op.getColumns()) + "_" +
-                   debugString(op.getElement()),
+                   debugString(op.getElement()) + (op.getAhead() ? "_ahead" : ""),
                op, [&](ValueRange arguments) { multiply(MatmulTileOp::Adaptor(arguments, op)); });
   }
 
@@ -75,6 +75,14 @@ private:
     if (!target.hasFma || !sum.isFloat())
       return x * y + sum;
     return e.make<math::FmaOp>(e.value(x, sum.type()), e.value(y), e.value(sum));
+  }
+
+  /// A step's share is at most one row of the panel.
+  void prefetchShare(MatmulTileOp::Adaptor tile, const Expr &step, int64_t rowBytes) {
+    int64_t lines = llvm::divideCeilSigned(rowBytes, target.cacheLineBytes);
+    Expr share = e(tile.getAheadBytes());
+    for (int64_t line : llvm::seq(lines))
+      e.prefetch({tile.getAhead(), step * share + (share * line).asUnsigned() / lines});
   }
 
   void multiply(MatmulTileOp::Adaptor tile) {
@@ -99,6 +107,8 @@ private:
     Exprs totals =
         e.loop(0, e(tile.getDepth()), 1, start, [&](const Expr &step, ArrayRef<Expr> before) {
           Exprs parts, after;
+          if (tile.getAhead())
+            prefetchShare(tile, step, columns * bytesOf(element));
           for (int64_t part : llvm::seq(registers))
             parts.push_back(e.load(type, panel + (step * registers + part) * registerBytes));
           for (Value row : left) {

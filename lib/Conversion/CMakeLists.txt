@@ -7,6 +7,7 @@ piton_library(PitonConversion LINKS PitonLTDialect PitonNDDialect PitonTensorOpt
   KernelToLoops/Matmul.cpp
   KernelToLoops/NestEmitter.cpp
   KernelToLoops/Nonzero.cpp
+  KernelToLoops/PackWeights.cpp
   KernelToLoops/Pooling.cpp
   KernelToLoops/Rows.cpp
   KernelToLoops/Scan.cpp

@@ -217,8 +217,10 @@ llvm::Expected<LoadedCode> Compilation::compileAndLoad(LoadOptions how) {
   if (llvm::Error error = Target::of(*module).checkHostCanRun())
     return error;
   TimingScope scope = timing.nest("Link machine code");
-  llvm::Expected<LoadedCode> code =
-      LoadedCode::load(*object, takeResources(*module), how.tellsPerf);
+  llvm::Expected<LoadedCode::Data> weights = takeResources(*module);
+  if (!weights)
+    return weights.takeError();
+  llvm::Expected<LoadedCode> code = LoadedCode::load(*object, std::move(*weights), how.tellsPerf);
   // This prints the `--mlir-timing` report, if it was asked for.
   scope.stop();
   timing.stop();

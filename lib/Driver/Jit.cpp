@@ -34,14 +34,13 @@ private:
 };
 } // namespace
 
-LoadedCode::LoadedCode(std::unique_ptr<orc::LLJIT> jit, SmallVector<Data> data)
+LoadedCode::LoadedCode(std::unique_ptr<orc::LLJIT> jit, Data data)
     : data(std::move(data)), jit(std::move(jit)) {}
 LoadedCode::LoadedCode(LoadedCode &&) noexcept = default;
 LoadedCode &LoadedCode::operator=(LoadedCode &&) noexcept = default;
 LoadedCode::~LoadedCode() = default;
 
-llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, SmallVector<Data> data,
-                                            bool tellPerf) {
+llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, Data data, bool tellPerf) {
   auto createLinker = [tellPerf](orc::ExecutionSession &session) {
     auto linker = std::make_unique<orc::RTDyldObjectLinkingLayer>(
         session,
@@ -63,9 +62,10 @@ llvm::Expected<LoadedCode> LoadedCode::load(StringRef object, SmallVector<Data> 
   for (const runtime::Symbol &symbol : runtime::runtimeSymbols())
     symbols[(*jit)->mangleAndIntern(symbol.name)] = {orc::ExecutorAddr::fromPtr(symbol.function),
                                                      llvm::JITSymbolFlags::Callable};
-  for (const Data &constant : data)
-    symbols[(*jit)->mangleAndIntern(constant.symbol)] = {
-        orc::ExecutorAddr::fromPtr(constant.bytes->getBufferStart()), llvm::JITSymbolFlags::None};
+  for (const auto &[symbol, offset] : data.offsets)
+    symbols[(*jit)->mangleAndIntern(symbol)] = {
+        orc::ExecutorAddr::fromPtr(data.bytes->getBufferStart() + offset),
+        llvm::JITSymbolFlags::None};
   if (llvm::Error error =
           (*jit)->getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))))
     return error;

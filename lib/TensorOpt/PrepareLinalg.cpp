@@ -40,9 +40,7 @@ static Value emptyLike(Emitter &e, Value tensor) {
 //===--- Shapes ---===//
 
 static Exprs numbersOf(Emitter &e, ArrayRef<OpFoldResult> numbers) {
-  return llvm::map_to_vector<4>(numbers, [&](OpFoldResult number) {
-    return isa<Value>(number) ? e(llvm::cast<Value>(number)) : Expr(*getConstantIntValue(number));
-  });
+  return llvm::map_to_vector<4>(numbers, [&](OpFoldResult number) { return numberOf(e, number); });
 }
 
 static void replaceByReshape(Emitter &e, Operation *op, ArrayRef<Expr> sizes) {

@@ -54,7 +54,8 @@ public:
       : op(op), e(op), fixedSizes(op.getStaticLoopRanges()) {}
 
   bool run() {
-    if (!findFactors() || !groupLoops() || !pays())
+    if (!findFactors() || !groupLoops() ||
+        !llvm::all_of(factors, [&](const Factor &one) { return canUnfold(one); }) || !pays())
       return false;
     findSizes();
     SmallVector<AffineMap> maps;
@@ -118,6 +119,13 @@ private:
     return !rows.empty() && !columns.empty() && llvm::all_of(depth, [&](unsigned loop) {
       return factors[0].uses(loop) && factors[1].uses(loop);
     });
+  }
+
+  /// Its windows are known to be in bounds only if no loop is empty, and the copy has only its own.
+  bool canUnfold(const Factor &factor) const {
+    return factor.map.isProjectedPermutation() ||
+           llvm::all_of(llvm::enumerate(fixedSizes),
+                        [&](auto loop) { return factor.uses(loop.index()) || loop.value() > 0; });
   }
 
   bool pays() const {

@@ -157,24 +157,52 @@ static StringRef whyFormIsRefused(Operation *op) {
       .Default(StringRef());
 }
 
+/// An upper bound on its constant and its coefficients, or infinity if it divides by no positive
+/// number.
+static double magnitudeOf(AffineExpr index) {
+  if (auto constant = dyn_cast<AffineConstantExpr>(index))
+    return std::abs(static_cast<double>(constant.getValue()));
+  auto binary = dyn_cast<AffineBinaryOpExpr>(index);
+  if (!binary)
+    return 1;
+  double left = magnitudeOf(binary.getLHS()), right = magnitudeOf(binary.getRHS());
+  if (index.getKind() == AffineExprKind::Add || index.getKind() == AffineExprKind::Mul)
+    return index.getKind() == AffineExprKind::Add ? left + right : left * right;
+  auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
+  return divisor && divisor.getValue() > 0 ? std::max(left, right) : HUGE_VAL;
+}
+
+static LogicalResult admitMaps(linalg::LinalgOp op) {
+  for (AffineMap map : op.getIndexingMapsArray())
+    if (llvm::any_of(map.getResults(),
+                     [](AffineExpr index) { return magnitudeOf(index) > kMaxMemRefElements; }))
+      return op.emitOpError(
+          "has an indexing map with a number over 2^40, or a divisor that is no positive number");
+  return success();
+}
+
 LogicalResult piton::admitNumbers(Operation *op) {
   for (Type type : llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes())) {
     auto tensor = dyn_cast<RankedTensorType>(type);
     if (tensor && tensor.getElementType().isIndex())
       type = tensor.clone(IntegerType::get(op->getContext(), 64));
+    // A subview is folded into the accesses to it.
+    if (auto memref = dyn_cast<MemRefType>(type); memref && memref.isStrided())
+      type = MemRefType(MemRefType::Builder(memref).setLayout({}));
     if (isAdmitted(type) && (!nd::isNdType(type) || (tensor && isScalar(tensor.getElementType()))))
       continue;
     if (!isOurs(type.getDialect().getNamespace()) || isa<ShapedType>(type)) {
-      InFlightDiagnostic error = op->emitOpError("uses the type ")
+      InFlightDiagnostic error = emitError(op->getLoc())
+                                 << "'" << sourceOpName(namedLocation(op)) << "' op uses the type "
                                  << type << ", which Piton does not run in this op";
-      error.attachNote()
-          << "use tensors of a known rank up to " << nd::kMaxRank
-          << ", or memrefs with the identity layout, of i1, integers of 8 to 64 bits, "
-             "index, f16, bf16, f32 or f64";
+      error.attachNote() << "use tensors of a known rank up to " << nd::kMaxRank
+                         << ", or memrefs, of i1, i8, i16, i32, i64, ui8, "
+                            "index, f16, bf16, f32 or f64, within the limits on elements";
       return error;
     }
   }
-  return success();
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  return structured ? admitMaps(structured) : success();
 }
 
 static LogicalResult admitTensors(Operation *op) {
@@ -192,11 +220,12 @@ static LogicalResult admit(Operation *op) {
   bool isOperator = name.starts_with("nd.") && !name.starts_with("nd.core.");
   if (!isListed(op) && !isOperator) {
     InFlightDiagnostic error = op->emitOpError("is not one of the ops that Piton runs");
-    error.attachNote() << "docs/language.md lists them; "
-                       << (llvm::any_of(op->getOperandTypes(), nd::isNdType) ||
-                                   llvm::any_of(op->getResultTypes(), nd::isNdType)
-                               ? "for tensors, use nd, linalg, tensor or tosa ops"
-                               : "for a part of a memref, use lt.slice");
+    Diagnostic &note = error.attachNote() << "docs/language.md lists them";
+    auto types = llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes());
+    if (llvm::any_of(types, nd::isNdType))
+      note << "; for tensors, use nd, linalg, tensor or tosa ops";
+    else if (llvm::any_of(types, llvm::IsaPred<BaseMemRefType>))
+      note << "; for a part of a memref, use lt.slice";
     return error;
   }
   if (isAtTop != (isa<func::FuncOp, memref::GlobalOp>(op) || name == "nd.variable"))

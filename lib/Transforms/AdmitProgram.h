@@ -9,7 +9,8 @@ namespace piton {
 
 /// Fails at the first op or type that Piton could not run safely.
 LogicalResult admitProgram(ModuleOp module);
-/// Refuses an upstream op whose tensors or memrefs are not dense arrays of real numbers.
+/// Refuses an upstream op whose tensors or memrefs are not dense arrays of real numbers, or whose
+/// indexing maps cannot be computed.
 LogicalResult admitNumbers(Operation *op);
 
 } // namespace piton

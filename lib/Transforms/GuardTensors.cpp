@@ -7,7 +7,6 @@
 #include "Upstream/Expansions.h"
 
 using namespace piton;
-using upstream::numberOf;
 
 void piton::guardEqualSizes(Emitter &e, ArrayRef<Expr> sizes, ArrayRef<Expr> needed) {
   for (auto [axis, size, other] : llvm::enumerate(sizes, needed))
@@ -113,10 +112,9 @@ Exprs piton::guardLoopSizes(Emitter &e, linalg::LinalgOp op) {
 
 //===--- Slices and reshapes ---===//
 
-/// Gives the slice's sizes.
-static Exprs guardSlice(Emitter &e, OffsetSizeAndStrideOpInterface op, Value whole) {
+Exprs piton::guardSlice(Emitter &e, OffsetSizeAndStrideOpInterface op, Value whole) {
   Exprs counts;
-  for (auto [axis, size] : llvm::enumerate(sizesOf(e, whole))) {
+  for (auto [axis, size] : llvm::enumerate(upstream::shapeOf(e, whole))) {
     Expr start = numberOf(e, op.getMixedOffsets()[axis]),
          count = numberOf(e, op.getMixedSizes()[axis]),
          step = numberOf(e, op.getMixedStrides()[axis]);

@@ -18,6 +18,8 @@ void guardGeneric(linalg::GenericOp op, function_ref<void(Operation *)> guardInP
 /// Guards that the operands agree on each loop's size, and hold all that a linear map reaches.
 /// Gives the sizes.
 Exprs guardLoopSizes(Emitter &e, linalg::LinalgOp op);
+/// Gives the slice's sizes.
+Exprs guardSlice(Emitter &e, OffsetSizeAndStrideOpInterface op, Value whole);
 void guardEqualSizes(Emitter &e, ArrayRef<Expr> sizes, ArrayRef<Expr> needed);
 /// Against those that a type states.
 void guardStaticSizes(Emitter &e, ArrayRef<Expr> sizes, ShapedType type);

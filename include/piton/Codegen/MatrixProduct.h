@@ -24,9 +24,13 @@ struct ProductTiles {
 /// Multiplies blocks of the left matrix's rows by one panel's width of the right matrix.
 class MatrixProduct {
 public:
-  /// It takes its buffers where it is made, for blocks of up to `mostRows`.
-  MatrixProduct(Emitter &e, Type element, ProductTiles tiles, const Expr &mostRows,
-                const Expr &depth);
+  struct Sizes {
+    /// Of the whole left matrix, and of the largest block.
+    Expr rows, blockRows;
+    Expr depth;
+  };
+  /// It takes its buffers where it is made.
+  MatrixProduct(Emitter &e, Type element, ProductTiles tiles, const Sizes &sizes);
 
   struct Block {
     Address left;
@@ -39,6 +43,8 @@ public:
     function_ref<void(const Expr &row, const Address &sums)> finishRow;
     /// If there is one, it runs ahead of the tile at `row`, with the same rows as `pack`.
     function_ref<void(const Expr &first, const Expr &count, const Expr &row)> beforeTile = {};
+    /// If it has a buffer, the whole panel lies there already, and the next one follows it.
+    Address packed = {};
   };
   void multiply(const Block &block);
 
@@ -46,11 +52,16 @@ public:
   int64_t panelStride() const;
 
 private:
+  void multiplyTile(const Block &block, const Expr &row, const Expr &first, const Expr &count,
+                    const Address &tile);
+
   Emitter &e;
   Type element;
   ProductTiles tiles;
   /// A product that is too deep for one panel takes several layers, each of `layerDepth`.
   Expr depth, layers, layerDepth;
+  /// The rows of the last tile, if it is known to have fewer; or else 0.
+  int64_t lastRows;
   Address panel, sums;
 };
 

@@ -39,14 +39,14 @@ private:
 /// An object file, linked into this process and made known to debuggers.
 class LoadedCode {
 public:
-  /// A constant that the object file only declares.
+  /// The constants that the object file only declares.
   struct Data {
-    std::string symbol;
-    std::shared_ptr<llvm::MemoryBuffer> bytes;
+    std::unique_ptr<llvm::MemoryBuffer> bytes;
+    SmallVector<std::pair<std::string, size_t>> offsets;
   };
 
   /// With `tellPerf`, it also writes the dump that `perf inject --jit` reads.
-  static llvm::Expected<LoadedCode> load(StringRef object, SmallVector<Data> data, bool tellPerf);
+  static llvm::Expected<LoadedCode> load(StringRef object, Data data, bool tellPerf);
   LoadedCode(LoadedCode &&) noexcept;
   LoadedCode &operator=(LoadedCode &&) noexcept;
   ~LoadedCode();
@@ -54,9 +54,9 @@ public:
   llvm::Expected<abi::Entry> lookup(StringRef symbol);
 
 private:
-  LoadedCode(std::unique_ptr<llvm::orc::LLJIT> jit, SmallVector<Data> data);
+  LoadedCode(std::unique_ptr<llvm::orc::LLJIT> jit, Data data);
 
-  SmallVector<Data> data;
+  Data data;
 
   std::unique_ptr<llvm::orc::LLJIT> jit;
 };

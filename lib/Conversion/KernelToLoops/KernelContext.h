@@ -31,6 +31,8 @@ public:
   Emitter &e;
   const Target &target;
   ScheduleAttr schedule;
+  /// Whether the buffer of a product's right factor holds its panels instead.
+  bool hasPanels = false;
 
 private:
   Symbols &symbols;

@@ -12,6 +12,7 @@
 // order.
 
 #include "NestEmitter.h"
+#include "PackWeights.h"
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
 
@@ -76,8 +77,13 @@ public:
            << "'; remove its schedule, and --piton-choose-tiles picks one";
   }
 
+  void packWeights(WeightPacker &packer, ArrayRef<DispatchOp> dispatches) {
+    hasPanels = nest && packer.pack(*nest, kernel.getScheduleAttr(), dispatches);
+  }
+
   void emit(Emitter &e, ValueRange operands) {
     KernelContext context(e, target, symbols, kernel, operands);
+    context.hasPanels = hasPanels;
     if (nest)
       return emitNest(*nest, context);
     TypeSwitch<Operation *>(rootOf(kernel))
@@ -101,6 +107,7 @@ private:
   const Target &target;
   Symbols symbols;
   std::unique_ptr<LoopNest> nest;
+  bool hasPanels = false;
 };
 
 struct TileKernels : piton::impl::TileKernelsPassBase<TileKernels> {
@@ -114,9 +121,11 @@ struct TileKernels : piton::impl::TileKernelsPassBase<TileKernels> {
     DenseMap<StringRef, SmallVector<DispatchOp>> dispatches;
     module.walk([&](DispatchOp dispatch) { dispatches[dispatch.getKernel()].push_back(dispatch); });
     Target target = Target::of(module);
+    WeightPacker packer(module);
     for (FusedKernelOp kernel : kernels)
-      if (failed(lower(kernel, dispatches[kernel.getSymName()], target)))
+      if (failed(lower(kernel, dispatches[kernel.getSymName()], target, packer)))
         return signalPassFailure();
+    packer.finish();
   }
 
   static LogicalResult requireEarlierPasses(ModuleOp module) {
@@ -136,10 +145,11 @@ struct TileKernels : piton::impl::TileKernelsPassBase<TileKernels> {
   }
 
   static LogicalResult lower(FusedKernelOp kernel, ArrayRef<DispatchOp> dispatches,
-                             const Target &target) {
+                             const Target &target, WeightPacker &packer) {
     KernelLowering lowering(kernel, target);
     if (failed(lowering.read()))
       return failure();
+    lowering.packWeights(packer, dispatches);
     func::FuncOp shared;
     if (dispatches.size() > 1 && !isTiny(kernel))
       shared = lowering.emitFunction(dispatches.front()->getOperandTypes());

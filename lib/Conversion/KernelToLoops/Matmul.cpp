@@ -34,7 +34,10 @@ public:
     Expr registers = ceilDiv(tiles.columns, loops.context.target.lanesOf(bytes));
     loops.forEachTile(
         order, tile, rows * registers * (loops.sizes[k] + 8),
-        [&] { product.emplace(e, element, tiles, rows, loops.sizes[k]); },
+        [&] {
+          product.emplace(e, element, tiles,
+                          MatrixProduct::Sizes{loops.sizes[m], rows, loops.sizes[k]});
+        },
         [&](ArrayRef<Expr> lengths) { multiplyBlock(lengths.end()[-2], lengths.back()); });
   }
 
@@ -51,8 +54,11 @@ private:
     auto beforeTile = [&](const Expr &first, const Expr &count, const Expr &row) {
       prefetchNextPanel(first, count, row, rows);
     };
+    Address packed;
+    if (loops.context.hasPanels)
+      packed = loops.walkOf(right).base + loops.at[n] * loops.sizes[k] * bytes;
     product->multiply({loops.addressOf(left, element), steps[m] * bytes, steps[k] * bytes, rows,
-                       columns, pack, finishRow, beforeTile});
+                       columns, pack, finishRow, beforeTile, packed});
   }
 
   void packPanel(const Expr &first, const Expr &count, const Expr &columns, const Address &panel) {

@@ -77,7 +77,7 @@ static void lower(Lowering &lowering, MatmulOp) {
   ProductTiles tiles = lowering.options.plain
                            ? ProductTiles()
                            : ProductTiles::choose(lowering.options.target, f32, m, n);
-  MatrixProduct product(e, f32, tiles, m, k);
+  MatrixProduct product(e, f32, tiles, {m, m, k});
   e.loop(0, select(m > 0, n, 0), tiles.columns, [&](const Expr &column) {
     Expr columns = (n % tiles.columns).is(0) ? tiles.columns : min(n - column, tiles.columns);
     auto pack = [&](const Expr &first, const Expr &count, const Address &panel) {

@@ -22,25 +22,38 @@ static bool carriesGradient(Type type) {
 
 /// Such an op has no gradient. It is followed all the same, so that one that is needed is refused.
 static bool isForeign(Operation *op) {
+  // In the loops that `nd` ops become, the condition only passes its arguments on.
+  if (auto loop = dyn_cast<scf::WhileOp>(op))
+    return !llvm::equal(loop.getConditionOp().getArgs(), loop.getBeforeArguments());
   StringRef dialect = op->getName().getDialectNamespace();
-  return llvm::is_contained({"linalg", "tensor"}, dialect) || isa<scf::ForOp>(op) ||
+  return llvm::is_contained({"linalg", "tensor"}, dialect) || isa<scf::ForOp, memref::LoadOp>(op) ||
          (llvm::is_contained({"arith", "math"}, dialect) && !isa<arith::ConstantOp>(op));
 }
 
 static SmallVector<Value> floatsUsedIn(Operation *root) {
   SmallVector<Value> floats;
+  auto note = [&](Value value) {
+    if (isa<FloatType>(getElementTypeOrSelf(value)) && !isa<MemRefType>(value.getType()) &&
+        !root->isAncestor(value.getParentBlock()->getParentOp()))
+      floats.push_back(value);
+  };
+  bool loads = false;
   root->walk([&](Operation *op) {
-    for (Value operand : op->getOperands())
-      if (isa<FloatType>(getElementTypeOrSelf(operand)) &&
-          !root->isAncestor(operand.getParentBlock()->getParentOp()))
-        floats.push_back(operand);
+    llvm::for_each(op->getOperands(), note);
+    loads |= isa<memref::LoadOp>(op);
   });
+  // A load may give whatever was stored.
+  if (loads)
+    root->getParentOfType<func::FuncOp>().walk(
+        [&](memref::StoreOp store) { note(store.getValue()); });
   return floats;
 }
 
 /// The values to which a value's gradient goes.
 static SmallVector<Value> feedersOf(Value value) {
   if (auto argument = dyn_cast<BlockArgument>(value)) {
+    if (isForeign(argument.getOwner()->getParentOp()))
+      return floatsUsedIn(argument.getOwner()->getParentOp());
     auto loop = llvm::cast<scf::WhileOp>(argument.getOwner()->getParentOp());
     unsigned slot = argument.getArgNumber();
     if (argument.getOwner() == loop.getAfterBody())
@@ -49,12 +62,12 @@ static SmallVector<Value> feedersOf(Value value) {
   }
   Operation *op = value.getDefiningOp();
   unsigned slot = llvm::cast<OpResult>(value).getResultNumber();
+  if (isForeign(op))
+    return floatsUsedIn(op);
   if (auto loop = dyn_cast<scf::WhileOp>(op))
     return {loop.getBeforeArguments()[slot]};
   if (auto branch = dyn_cast<scf::IfOp>(op))
     return {branch.thenYield().getOperand(slot), branch.elseYield().getOperand(slot)};
-  if (isForeign(op))
-    return floatsUsedIn(op);
   if (!isa<Differentiable>(op))
     return {};
   return llvm::filter_to_vector(
@@ -118,15 +131,16 @@ public:
       if (llvm::none_of(op->getResults(), [&](Value result) { return gradients.contains(result); }))
         continue;
       e.setLoc(op->getLoc());
-      if (auto loop = dyn_cast<scf::WhileOp>(op))
+      if (isForeign(op))
+        refusal = llvm::any_of(floatsUsedIn(op), [&](Value one) { return relevant.contains(one); })
+                      ? op
+                      : refusal;
+      else if (auto loop = dyn_cast<scf::WhileOp>(op))
         reverse(loop, gradients);
       else if (auto branch = dyn_cast<scf::IfOp>(op))
         reverse(branch, gradients);
       else if (auto differentiable = dyn_cast<Differentiable>(op))
         Step(*this, differentiable, gradients).take();
-      else if (isForeign(op) &&
-               llvm::any_of(floatsUsedIn(op), [&](Value one) { return relevant.contains(one); }))
-        refusal = op;
     }
   }
 

@@ -35,7 +35,7 @@ static void castElements(Operation *op) {
   auto castTo = [&](Type type, Value value) {
     return UnrealizedConversionCastOp::create(builder, op->getLoc(), type, value);
   };
-  if (isa<tensor::FromElementsOp, linalg::FillOp, linalg::GenericOp>(op))
+  if (isa<tensor::FromElementsOp, linalg::FillOp, linalg::GenericOp, linalg::YieldOp>(op))
     for (OpOperand &operand : op->getOpOperands())
       if (Type type = operand.get().getType(); type.isUnsignedInteger())
         operand.set(castTo(signlessElement(type), operand.get()).getResult(0));

@@ -1,4 +1,5 @@
-// Passes between tensors and memrefs. Each is a copy, so a tensor never changes under its readers.
+// Folds subviews into their accesses, and passes between tensors and memrefs. The latter is a copy,
+// so a tensor never changes under its readers.
 
 #include "../GuardTensors.h"
 #include "Expansions.h"
@@ -38,7 +39,7 @@ static Outcome expand(bufferization::MaterializeInDestinationOp op) {
   Emitter e(op);
   guardEqualSizes(e, sizesOf(e, op.getSource()), shapeOf(e, op.getDest()));
   if (op.getResult())
-    return replace(op, op.getSource());
+    return replace(op, {tensor::CastOp::create(e, op.getResult().getType(), op.getSource())});
   copyInto(e, op.getSource(), op.getDest());
   return replace(op, {});
 }
@@ -49,11 +50,52 @@ static Outcome expand(bufferization::AllocTensorOp op) {
                                   : tensor::EmptyOp::create(e, op.getType(), op.getDynamicSizes()));
 }
 
+template <typename Access>
+static void accessSource(Access op, memref::SubViewOp view) {
+  Emitter e(op);
+  Exprs place,
+      indices = llvm::map_to_vector<4>(op.getIndices(), [&](Value index) { return e(index); });
+  guardIndices(e, indices, shapeOf(e, view));
+  const Expr *next = indices.begin();
+  for (auto [axis, start, step] : llvm::enumerate(view.getMixedOffsets(), view.getMixedStrides()))
+    place.push_back(numberOf(e, start) +
+                    (view.getDroppedDims()[axis] ? 0 : *next++) * numberOf(e, step));
+  op.getIndicesMutable().assign(
+      llvm::map_to_vector(place, [&](const Expr &index) { return e.index(index); }));
+  op.getMemrefMutable().assign(view.getSource());
+}
+
+/// Its other users, such as `linalg` ops, have become such accesses by the last round.
+static Outcome expand(memref::SubViewOp view) {
+  Outcome outcome = Outcome::Kept;
+  for (Operation *user :
+       llvm::to_vector(llvm::SetVector<Operation *>(llvm::from_range, view->getUsers()))) {
+    if (auto copy = dyn_cast<memref::CopyOp>(user)) {
+      Emitter e(copy);
+      linalg::CopyOp::create(e, copy.getSource(), copy.getTarget());
+      outcome = replace(copy, {});
+    } else if (auto dim = dyn_cast<memref::DimOp>(user);
+               dim && dim.getConstantIndex() >= 0 && dim.getConstantIndex() < rankOf(view)) {
+      Emitter e(dim);
+      outcome = replace(dim, e.index(shapeOf(e, view)[*dim.getConstantIndex()]));
+    }
+  }
+  if (!llvm::all_of(view->getUsers(), llvm::IsaPred<memref::LoadOp, memref::StoreOp>))
+    return outcome;
+  Emitter e(view);
+  guardSlice(e, view, view.getSource());
+  for (Operation *user : llvm::to_vector(view->getUsers()))
+    TypeSwitch<Operation *>(user).Case<memref::LoadOp, memref::StoreOp>(
+        [&](auto access) { accessSource(access, view); });
+  view.erase();
+  return Outcome::Expanded;
+}
+
 Outcome expandBufferOp(Operation *op) {
   return TypeSwitch<Operation *, Outcome>(op)
       .Case<bufferization::ToTensorOp, bufferization::ToBufferOp,
-            bufferization::MaterializeInDestinationOp, bufferization::AllocTensorOp>(
-          [](auto known) { return expand(known); })
+            bufferization::MaterializeInDestinationOp, bufferization::AllocTensorOp,
+            memref::SubViewOp>([](auto known) { return expand(known); })
       .Default(Outcome::Kept);
 }
 

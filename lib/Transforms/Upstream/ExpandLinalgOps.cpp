@@ -5,7 +5,7 @@
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/IRMapping.h"
 
 namespace piton::upstream {
 
@@ -34,30 +34,46 @@ static Outcome generalize(linalg::LinalgOp op) {
   return replace(op, generic.getResults());
 }
 
+static Value elementOf(Emitter &e, linalg::GenericOp op, OpOperand &input, ArrayRef<Expr> loops) {
+  if (op.isScalar(&input))
+    return input.get();
+  return extractAt(
+      e, input.get(),
+      llvm::map_to_vector(op.getMatchingIndexingMap(&input).getResults(),
+                          [&](AffineExpr index) { return evaluate(e, index, loops); }));
+}
+
 /// The body reads such an input by itself. It is then guarded as any `tensor.extract` is.
 static void extractInBody(linalg::GenericOp op, OpOperand &input) {
   Emitter e(op);
   e.setInsertionPointToStart(op.getBody());
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  unsigned position = input.getOperandNumber();
-  Value element = input.get();
-  if (isa<TensorType>(element.getType())) {
-    auto loops = llvm::map_to_vector(llvm::seq(op.getNumLoops()), [&](unsigned loop) {
-      return e(linalg::IndexOp::create(e, loop));
+  auto loops = llvm::map_to_vector(llvm::seq(op.getNumLoops()), [&](unsigned loop) {
+    return e(linalg::IndexOp::create(e, loop));
+  });
+  op.getMatchingBlockArgument(&input).replaceAllUsesWith(elementOf(e, op, input, loops));
+}
+
+/// An op without results is there for its assertions, and a kernel would have nothing to store.
+static Outcome runForEffects(linalg::GenericOp op) {
+  Emitter e(op);
+  forEachIndex(e, guardLoopSizes(e, op), {}, [&](ValueRange indices, ValueRange) {
+    auto loops = llvm::map_to_vector(indices, [&](Value index) { return e(index); });
+    IRMapping copies;
+    for (OpOperand &input : op->getOpOperands())
+      copies.map(op.getMatchingBlockArgument(&input), elementOf(e, op, input, loops));
+    for (Operation &inner : op.getBody()->without_terminator())
+      e.clone(inner, copies);
+    op.walk([&](linalg::IndexOp index) {
+      replace(copies.lookup(index.getOperation()), indices[index.getDim()]);
     });
-    element = extractAt(e, element,
-                        llvm::map_to_vector(maps[position].getResults(), [&](AffineExpr index) {
-                          return evaluate(e, index, loops);
-                        }));
-  }
-  op.getBody()->getArgument(position).replaceAllUsesWith(element);
+    return SmallVector<Value>();
+  });
+  return replace(op, {});
 }
 
 static Outcome expandStructured(linalg::LinalgOp op) {
   if (op.hasPureBufferSemantics())
     return lowerToLoops(op);
-  if (!op.hasPureTensorSemantics())
-    return refuse(op, "mixes tensors and memrefs; convert with bufferization.to_tensor");
   auto generic = dyn_cast<linalg::GenericOp>(*op);
   if (!generic) {
     Type element = getElementTypeOrSelf(op.getDpsInits()[0]);
@@ -65,6 +81,8 @@ static Outcome expandStructured(linalg::LinalgOp op) {
                        (element.isSignlessInteger() || isa<FloatType>(element));
     return isPlainFill ? Outcome::Kept : generalize(op);
   }
+  if (generic.getNumResults() == 0)
+    return runForEffects(generic);
   for (Operation &inner : llvm::make_early_inc_range(*generic.getBody()))
     if (isa<arith::ConstantOp>(inner) && hasTensors(&inner))
       inner.moveBefore(op);
@@ -167,7 +185,7 @@ static Outcome expand(linalg::SoftmaxOp op) {
   Emitter e(op);
   Value x = op.getInput();
   ShapedType type = op.getOutputOperandType();
-  if (!isa<FloatType>(type.getElementType()) || getElementTypeOrSelf(x) != type.getElementType())
+  if (!isa<FloatType>(type.getElementType()))
     return refuse(op, "needs one float type for its input and its result");
   guardEqualSizes(e, shapeOf(e, x), shapeOf(e, op.getOutput()));
   if (auto memref = dyn_cast<MemRefType>(x.getType()))

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace piton::upstream {
 
@@ -67,7 +68,10 @@ static Expr floatPower(Emitter &e, math::FPowIOp op) {
   Expr x = e(op.getLhs());
   if (APInt n; matchPattern(op.getRhs(), m_ConstantInt(&n)) && n.ule(kMostMultiplied))
     return power(e, x, n.getZExtValue(), n.getActiveBits());
-  return pow(x.toFloat(64), e(op.getRhs()).toFloat(64)).to(x.element());
+  // As a float, a large exponent would always be even.
+  Expr n = e.typed(e(op.getRhs()), op.getRhs().getType()), wide = x.toFloat(64),
+       size = pow(abs(wide), n.toFloat(64));
+  return select((n & 1) != 0, copySign(size, wide), size).to(x.element());
 }
 
 static Expr integerPower(Emitter &e, math::IPowIOp op) {
@@ -85,6 +89,23 @@ static Expr expMinusOne(const Expr &narrow) {
   return select(abs(x) < 1, near, whole - 1).to(narrow.element());
 }
 
+/// One step of Newton's method makes up for the rounding of a third.
+static Expr cubeRoot(const Expr &narrow) {
+  Expr x = abs(narrow.toFloat(64)), root = pow(x, 1.0 / 3);
+  Expr better = select((x > 0) & (x < HUGE_VAL), root - (root - x / (root * root)) / 3, root);
+  return copySign(better, narrow.toFloat(64)).to(narrow.element());
+}
+
+/// Where `1 - erf(x)` would cancel, it is Laplace's continued fraction.
+static Expr errorComplement(const Expr &narrow) {
+  bool isWide = narrow.width() == 64;
+  Expr x = narrow.toFloat(64), fraction = x;
+  for (int term = isWide ? 60 : 8; term > 0; --term)
+    fraction = x + term / 2.0 / fraction;
+  Expr tail = exp(-x * x) * std::numbers::inv_sqrtpi / fraction;
+  return select(x > (isWide ? 2 : 4), tail, 1 - erf(x)).to(narrow.element());
+}
+
 static Outcome expandMath(Operation *op) {
   // Vectors stay, and are refused by name.
   if (op->getNumResults() != 1 || !op->getResult(0).getType().isIntOrFloat())
@@ -95,6 +116,8 @@ static Outcome expandMath(Operation *op) {
                     .Case([&](math::FPowIOp power) { return floatPower(e, power); })
                     .Case([&](math::IPowIOp power) { return integerPower(e, power); })
                     .Case([&](math::ExpM1Op) { return expMinusOne(x()); })
+                    .Case([&](math::CbrtOp) { return cubeRoot(x()); })
+                    .Case([&](math::ErfcOp) { return errorComplement(x()); })
                     .Case([&](math::IsNaNOp) { return isNan(x()); })
                     .Case([&](math::IsInfOp) { return abs(x()) == INFINITY; })
                     .Case([&](math::IsFiniteOp) { return abs(x()) < INFINITY; })

@@ -22,15 +22,17 @@ static Value insertAt(Emitter &e, Value part, Value whole, ArrayRef<Expr> starts
 }
 
 /// `body` takes an element's indices, and yields it.
+static Value elementFrom(Emitter &e, Block &body, ArrayRef<Expr> indices) {
+  IRMapping copies;
+  for (auto [argument, index] : llvm::zip_equal(body.getArguments(), indices))
+    copies.map(argument, e.index(index));
+  for (Operation &op : body.without_terminator())
+    e.clone(op, copies);
+  return copies.lookupOrDefault(body.back().getOperand(0));
+}
+
 static Value generateFrom(Emitter &e, Value init, Block &body) {
-  return generate(e, init, [&](ArrayRef<Expr> indices) {
-    IRMapping copies;
-    for (auto [argument, index] : llvm::zip_equal(body.getArguments(), indices))
-      copies.map(argument, e.index(index));
-    for (Operation &op : body.without_terminator())
-      e.clone(op, copies);
-    return copies.lookupOrDefault(body.back().getOperand(0));
-  });
+  return generate(e, init, [&](ArrayRef<Expr> indices) { return elementFrom(e, body, indices); });
 }
 
 /// The result's type may state a size that its operands leave open.
@@ -52,6 +54,24 @@ static Outcome expand(tensor::SplatOp op) {
                               [&](ArrayRef<Expr>) { return op.getInput(); }));
 }
 
+/// For a body that could fault where it is not needed.
+static Value padByBranching(Emitter &e, tensor::PadOp op, Value init, ArrayRef<Expr> starts) {
+  Exprs sizes = sizesOf(e, op.getSource());
+  return generate(e, init, [&](ArrayRef<Expr> indices) {
+    Exprs place;
+    Expr isInside = true;
+    for (auto [index, start, size] : llvm::zip_equal(indices, starts, sizes))
+      isInside = isInside & isWithin(place.emplace_back(index - start), 0, size - 1);
+    auto copy = [&](OpBuilder &, Location) {
+      scf::YieldOp::create(e, extractAt(e, op.getSource(), place));
+    };
+    auto pad = [&](OpBuilder &, Location) {
+      scf::YieldOp::create(e, elementFrom(e, *op.getBody(), indices));
+    };
+    return scf::IfOp::create(e, e.value(isInside), copy, pad).getResult(0);
+  });
+}
+
 static Outcome expand(tensor::PadOp op) {
   Emitter e(op);
   Exprs starts, sizes = sizesOf(e, op.getSource());
@@ -63,8 +83,12 @@ static Outcome expand(tensor::PadOp op) {
     starts.push_back(low);
     size = low + size + high;
   }
-  Value padding = generateFrom(e, checkedEmpty(e, op.getType(), sizes), *op.getBody());
-  return replace(op, insertAt(e, op.getSource(), padding, starts));
+  Value init = checkedEmpty(e, op.getType(), sizes);
+  if (!llvm::all_of(op.getBody()->without_terminator(), [](Operation &inner) {
+        return isPure(&inner) && !isa<tensor::ExtractOp>(inner);
+      }))
+    return replace(op, padByBranching(e, op, init, starts));
+  return replace(op, insertAt(e, op.getSource(), generateFrom(e, init, *op.getBody()), starts));
 }
 
 static Outcome expand(tensor::ConcatOp op) {

@@ -21,25 +21,32 @@ namespace piton {
 
 namespace piton::upstream {
 
-/// Passes read the elements of a small constant, and only point at those of a large one.
-static Outcome expandResource(arith::ConstantOp op, DenseResourceElementsAttr resource) {
+/// Passes read the elements of a small constant, and only point at those of a large one. `name` is
+/// that of the attribute which may hold a resource.
+static Outcome expandResource(Operation *op, StringRef name) {
   constexpr int64_t kMostDenseElements = 64;
+  auto resource = op->getAttrOfType<DenseResourceElementsAttr>(name);
+  if (!resource || failed(admitNumbers(op)))
+    return resource ? Outcome::Failed : Outcome::Kept;
   ShapedType type = resource.getType();
   Type element = type.getElementType();
   const AsmResourceBlob *blob = resource.getRawHandle().getBlob();
   if (!blob)
     return refuse(op, "names the resource '" + resource.getRawHandle().getKey() +
                           "', which is not in the file; export it again, with its weights");
-  int64_t bytes = type.getNumElements() * (element.isIndex() ? 8 : bytesOf(element));
+  if (!element.isIntOrIndexOrFloat())
+    return Outcome::Kept;
+  int64_t bytes = type.getNumElements() *
+                  (element.isIndex() ? 8 : llvm::divideCeil(element.getIntOrFloatBitWidth(), 8));
   if (std::ssize(blob->getData()) != bytes)
     return refuse(op, "needs " + Twine(bytes) + " bytes, but its resource has " +
                           Twine(blob->getData().size()));
   if (element.isInteger(1))
-    op.setValueAttr(DenseElementsAttr::get(
-        type, llvm::map_to_vector(blob->getData(), [](char byte) { return byte != 0; })));
-  else if (type.getNumElements() <= kMostDenseElements || element.isIndex() ||
-           !isa<TensorType>(type))
-    op.setValueAttr(DenseElementsAttr::getFromRawBuffer(type, blob->getData()));
+    op->setAttr(
+        name, DenseElementsAttr::get(
+                  type, llvm::map_to_vector(blob->getData(), [](char byte) { return byte != 0; })));
+  else if (type.getNumElements() <= kMostDenseElements || element.isIndex() || !hasTensors(op))
+    op->setAttr(name, DenseElementsAttr::getFromRawBuffer(type, blob->getData()));
   return Outcome::Kept;
 }
 
@@ -50,12 +57,8 @@ static bool hasShapedValues(Operation *op) {
 
 static Outcome expand(Operation *op) {
   StringRef dialect = op->getName().getDialectNamespace();
-  if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
-    auto resource = dyn_cast<DenseResourceElementsAttr>(constant.getValue());
-    if (!resource)
-      return Outcome::Kept;
-    return failed(admitNumbers(op)) ? Outcome::Failed : expandResource(constant, resource);
-  }
+  if (isa<arith::ConstantOp, memref::GlobalOp>(op))
+    return expandResource(op, isa<arith::ConstantOp>(op) ? "value" : "initial_value");
   // torch-mlir declares the state of its random numbers, whether it draws any or not.
   if (op->getName().getStringRef() == "ml_program.global" &&
       SymbolTable::symbolKnownUseEmpty(op, op->getParentOp()))
@@ -65,19 +68,22 @@ static Outcome expand(Operation *op) {
   if (isScalar && !hasShapedValues(op))
     return expandScalarOp(op);
   if (!isScalar && !llvm::is_contained({"linalg", "tensor", "bufferization"}, dialect) &&
-      !isa<scf::ForallOp>(op))
+      !isa<scf::ForallOp, memref::SubViewOp>(op))
     return Outcome::Kept;
   if (failed(admitNumbers(op)))
     return Outcome::Failed;
-  if (dialect == "bufferization")
+  if (dialect == "bufferization" || dialect == "memref")
     return expandBufferOp(op);
   return dialect == "linalg" ? expandLinalgOp(op) : expandTensorOp(op);
 }
 
 /// Gives `Expanded` if another round is needed. An op comes after those inside it.
-static Outcome expandOnce(ModuleOp module) {
+static Outcome expandOnce(ModuleOp module, function_ref<bool(Operation *)> isDue) {
   SmallVector<Operation *> ops;
-  module.getBody()->walk([&](Operation *op) { ops.push_back(op); });
+  module.getBody()->walk([&](Operation *op) {
+    if (isDue(op))
+      ops.push_back(op);
+  });
   Outcome all = Outcome::Kept;
   for (Operation *op : ops) {
     all = std::max(all, expand(op));
@@ -95,8 +101,13 @@ struct ExpandUpstream : piton::impl::ExpandUpstreamPassBase<ExpandUpstream> {
     if (module->hasAttr(kGuardedAttr))
       return markAllAnalysesPreserved();
     Outcome outcome = Outcome::Expanded;
-    while (outcome == Outcome::Expanded)
-      outcome = expandOnce(module);
+    // A subview erases some of its users, so it has rounds of its own.
+    auto isView = llvm::IsaPred<memref::SubViewOp>;
+    while (outcome == Outcome::Expanded) {
+      outcome = expandOnce(module, std::not_fn(isView));
+      if (outcome == Outcome::Kept)
+        outcome = expandOnce(module, isView);
+    }
     if (outcome == Outcome::Failed)
       return signalPassFailure();
     llvm::for_each(module.getOps<func::FuncOp>(), widenIndexTensors);

@@ -62,13 +62,16 @@ SmallVector<Value> forEachIndex(Emitter &e, ArrayRef<Expr> shape, ValueRange ini
       .results;
 }
 
-Expr numberOf(Emitter &e, OpFoldResult number) {
-  return isa<Value>(number) ? e(cast<Value>(number)) : Expr(*getConstantIntValue(number));
-}
-
 Exprs shapeOf(Emitter &e, Value shaped) {
   if (isa<TensorType>(shaped.getType()))
     return sizesOf(e, shaped);
+  if (auto view = shaped.getDefiningOp<memref::SubViewOp>()) {
+    Exprs sizes;
+    for (auto [axis, size] : llvm::enumerate(view.getMixedSizes()))
+      if (!view.getDroppedDims()[axis])
+        sizes.push_back(numberOf(e, size));
+    return sizes;
+  }
   return llvm::map_to_vector<4>(llvm::seq(rankOf(shaped)), [&](int64_t axis) {
     return e(e.createOrFold<memref::DimOp>(shaped, axis));
   });

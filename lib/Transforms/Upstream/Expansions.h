@@ -33,7 +33,6 @@ Value createAlongAxis(Emitter &e, StringRef name, ValueRange operands, Type type
 SmallVector<Value> forEachIndex(Emitter &e, ArrayRef<Expr> shape, ValueRange initial,
                                 function_ref<SmallVector<Value>(ValueRange, ValueRange)> body);
 
-Expr numberOf(Emitter &e, OpFoldResult number);
 /// Of a tensor or of a memref.
 Exprs shapeOf(Emitter &e, Value shaped);
 Expr evaluate(Emitter &e, AffineExpr index, ArrayRef<Expr> loops);

@@ -47,12 +47,42 @@ static LogicalResult convert(ModuleOp module) {
 
   // An op that has no pattern stays, and gets a message of ours.
   ConversionTarget target(*context);
-  target.markUnknownOpDynamicallyLegal([](Operation *op) {
-    return !isa_and_present<tosa::TosaDialect>(op->getDialect()) || isa<tosa::ConstShapeOp>(op);
+  target.markUnknownOpDynamicallyLegal([](Operation *op) -> std::optional<bool> {
+    if (!isa_and_present<tosa::TosaDialect>(op->getDialect()) || isa<tosa::ConstShapeOp>(op))
+      return true;
+    return std::nullopt;
   });
   ConversionConfig config;
   config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
   return applyPartialConversion(module, target, std::move(patterns), config);
+}
+
+/// `tosa` sums 16-bit products in 48 bits, and forbids them to overflow. So 64 bits do as well.
+static void widenAccumulators(ModuleOp module) {
+  constexpr unsigned kAccumulatorBits = 48;
+  auto wide = IntegerType::get(module.getContext(), 64);
+  AttrTypeReplacer replacer;
+  replacer.addReplacement(
+      [&](IntegerType type) { return type.isSignlessInteger(kAccumulatorBits) ? wide : type; });
+  replacer.addReplacement([&](IntegerAttr number) {
+    return number.getType().isSignlessInteger(kAccumulatorBits)
+               ? IntegerAttr::get(wide, number.getInt())
+               : number;
+  });
+  replacer.addReplacement([&](DenseIntElementsAttr numbers) -> Attribute {
+    if (!numbers.getElementType().isSignlessInteger(kAccumulatorBits))
+      return numbers;
+    return numbers.mapValues(wide, [](const APInt &number) { return number.sext(64); });
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true, /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+  module.walk([](Operation *op) {
+    if (isa<arith::ExtSIOp, arith::ExtUIOp, arith::TruncIOp>(op) &&
+        op->getOperandTypes()[0] == op->getResultTypes()[0]) {
+      op->replaceAllUsesWith(op->getOperands());
+      op->erase();
+    }
+  });
 }
 
 namespace {
@@ -76,6 +106,7 @@ struct LowerTosa : piton::impl::LowerTosaPassBase<LowerTosa> {
       op->emitOpError("has no lowering in MLIR 22, or none for these types and sizes");
       return signalPassFailure();
     }
+    widenAccumulators(module);
   }
 };
 

@@ -50,7 +50,7 @@ class Layout:
     def padding(self, given: Any) -> dict[str, Any]:
         if given in ("SAME", "VALID"):
             return {"padding": given}
-        pairs = [] if isinstance(given, str) else [to_ints(pair) or () for pair in given]
+        pairs = [to_ints(pair) or () for pair in given] if isinstance(given, list | tuple) else []
         if len(pairs) == self.axes + 2 and all(len(pair) == 2 for pair in pairs):
             batch, *spatial, channels = (pairs[axis] for axis in self.order)
             if batch == channels == (0, 0):
@@ -203,7 +203,7 @@ def max_pool2d(
     data_format: str = "NHWC",
     name: str | None = None,
 ) -> Tensor:
-    """Give the greatest element of each window of float images."""
+    """Give the greatest element of each window of images."""
     layout = Layout(data_format, 2)
     x = transpose(layout.enter(to_tensor(input)), [0, 3, 1, 2])
     window, steps = layout.per_axis("ksize", ksize), layout.per_axis("strides", strides)
@@ -214,7 +214,8 @@ def max_pool2d(
             total = ops.maximum(taps - 1 - (size - 1) % max(step, 1), 0)
             pads[2 * axis : 2 * axis + 2] = total // 2, total - total // 2
     if padding != "VALID":
-        x = pad(x, [[0, 0], [0, 0], pads[:2], pads[2:]], constant_values=-math.inf)
+        lowest = x.dtype.min if x.dtype.is_integer else -math.inf
+        x = pad(x, [[0, 0], [0, 0], pads[:2], pads[2:]], constant_values=lowest)
     operator = primitive("max_pool2d", x.dtype, int64, kernel_size=window, stride=steps)
     return layout.leave(transpose(record_all(operator, x)[0], [0, 2, 3, 1]))
 
@@ -227,7 +228,7 @@ def max_pool(
     data_format: str | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Give the greatest element of each window of float images, as `max_pool2d` does."""
+    """Give the greatest element of each window of images, as `max_pool2d` does."""
     return max_pool2d(input, ksize, strides, padding, data_format or "NHWC")
 
 

@@ -155,6 +155,10 @@ Exprs piton::sizesOf(Emitter &e, Value tensor) {
   return sizes;
 }
 
+Expr piton::numberOf(Emitter &e, OpFoldResult number) {
+  return isa<Value>(number) ? e(cast<Value>(number)) : Expr(*getConstantIntValue(number));
+}
+
 SmallVector<Value> piton::dynamicSizes(Emitter &e, Type type, ArrayRef<Expr> sizes) {
   SmallVector<Value> open;
   for (auto [size, fixed] : llvm::zip_equal(sizes, cast<ShapedType>(type).getShape()))

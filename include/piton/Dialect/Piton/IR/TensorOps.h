@@ -23,6 +23,7 @@ Value destinationOf(Value tensor);
 ValueRange statedSizesOf(Value tensor);
 /// All its sizes. One that no op states becomes a `tensor.dim` right after the tensor.
 Exprs sizesOf(Emitter &e, Value tensor);
+Expr numberOf(Emitter &e, OpFoldResult number);
 /// The sizes for which a type has a `?`.
 SmallVector<Value> dynamicSizes(Emitter &e, Type type, ArrayRef<Expr> sizes);
 Value createEmpty(Emitter &e, Type type, ArrayRef<Expr> sizes);

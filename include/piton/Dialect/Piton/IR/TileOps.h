@@ -8,6 +8,10 @@
 
 namespace piton {
 
+/// On a module: for each global of panels its name, the constant that it is packed from, and a
+/// `PanelLayout`.
+inline constexpr StringLiteral kPanelsAttr = "piton.panels";
+
 inline bool isTileOp(Operation *op) {
   return isa<MatmulTileOp, TransposeTileOp, InterleaveOp, ScanRowOp, MaskBitsOp>(op);
 }

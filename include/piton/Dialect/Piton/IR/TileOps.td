@@ -12,12 +12,13 @@ def Piton_Target : Arg<Piton_Buffer, "", [MemWrite]>;
 def Piton_Element : TypeAttrOf<AnyTypeOf<[AnySignlessInteger, AnyFloat]>>;
 def Piton_Count : ConfinedAttr<I64Attr, [IntPositive]>;
 
-def Piton_MatmulTileOp : Piton_Op<"matmul_tile"> {
+def Piton_MatmulTileOp : Piton_Op<"matmul_tile", [SameVariadicOperandSize]> {
   let summary = "Multiplies a few rows of a matrix by a packed panel, with all the sums in registers";
   let description = [{
     The panel has `depth` dense rows of `columns` elements, and `sums` has `rows` of them. Only
     `used_rows` rows of `left` are read. The sums start from what `sums` holds if the op
-    `accumulates`, and otherwise from zero.
+    `accumulates`, and otherwise from zero. With `ahead`, each row of the panel also prefetches the
+    next so many bytes from there on.
 
     ```mlir
     piton.matmul_tile 6 by 16 of f32 left(%a, %row_stride, %c4, %used_rows) panel(%b, %depth)
@@ -27,10 +28,12 @@ def Piton_MatmulTileOp : Piton_Op<"matmul_tile"> {
   let arguments = (ins Piton_Count:$rows, Piton_Count:$columns, Piton_Element:$element,
                        Piton_Source:$left, I64:$row_stride, I64:$depth_stride, I64:$used_rows,
                        Piton_Source:$panel, I64:$depth,
-                       Arg<Piton_Buffer, "", [MemRead, MemWrite]>:$sums, I1:$accumulates);
+                       Arg<Piton_Buffer, "", [MemRead, MemWrite]>:$sums, I1:$accumulates,
+                       Optional<Piton_Buffer>:$ahead, Optional<I64>:$ahead_bytes);
   let assemblyFormat = [{
     $rows `by` $columns `of` $element `left` `(` $left `,` $row_stride `,` $depth_stride `,` $used_rows `)`
-    `panel` `(` $panel `,` $depth `)` `sums` `(` $sums `,` $accumulates `)` attr-dict
+    `panel` `(` $panel `,` $depth `)` `sums` `(` $sums `,` $accumulates `)`
+    (`ahead` `(` $ahead^ `,` $ahead_bytes `)`)? attr-dict
   }];
 }
 
