@@ -5,7 +5,7 @@
 // RUN: piton-opt %s --convert-nd-to-linalg %{list} | FileCheck %s --match-full-lines
 // RUN: piton-opt %s --piton-guard-program --nd-decompose --convert-nd-to-linalg %{list} \
 // RUN:   | FileCheck %s --match-full-lines
-// CHECK: piton-guard-program piton-inline symbol-dce nd-decompose convert-nd-to-linalg
+// CHECK: piton-lower-tosa piton-expand-upstream piton-guard-program piton-inline symbol-dce nd-decompose convert-nd-to-linalg
 //
 // A pass that is named keeps its options.
 // RUN: piton-opt %s --convert-nd-to-linalg --piton-prepare-linalg --piton-form-kernels=plain \

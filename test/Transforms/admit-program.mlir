@@ -5,7 +5,7 @@
 func.func @unlisted_op(%m: memref<8xf32>) {
   // expected-error @below {{is not one of the ops that Piton runs}}
   // expected-note @below {{for a part of a memref, use lt.slice}}
-  %v = memref.subview %m[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %v = memref.expand_shape %m [[0, 1]] output_shape [2, 4] : memref<8xf32> into memref<2x4xf32>
   return
 }
 

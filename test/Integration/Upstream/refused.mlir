@@ -5,7 +5,7 @@
 func.func @main(%m: memref<8xf32>) {
   // expected-error @below {{is not one of the ops that Piton runs}}
   // expected-note @below {{use lt.slice}}
-  %part = memref.subview %m[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %part = memref.expand_shape %m [[0, 1]] output_shape [2, 4] : memref<8xf32> into memref<2x4xf32>
   return
 }
 

@@ -14,7 +14,7 @@ SPARSE = tf.SparseTensor([[0]], [1.0], [2])
 
 
 @pytest.mark.parametrize(
-    "path", ["keras", "data", "TensorArray", "nn.conv2d", "linalg.svd", "random.gamma", "math.zeta"]
+    "path", ["keras", "data", "TensorArray", "nn.conv3d", "linalg.svd", "random.gamma", "math.zeta"]
 )
 def test_missing_parts(path):
     *module, name = path.split(".")
