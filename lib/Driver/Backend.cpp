@@ -2,6 +2,7 @@
 
 #include "piton/Driver/Backend.h"
 #include "Progress.h"
+#include "Scheduler.h"
 #include "Weights.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
@@ -11,7 +12,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace piton;
 
@@ -106,15 +106,8 @@ std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optim
   return program;
 }
 
-/// The scheduler's time grows steeply with the loads and stores that it tracks at once, and a
-/// function with hundreds of results has thousands in a row.
-static bool limitScheduler() {
-  llvm::cl::Option *limit = llvm::cl::getRegisteredOptions().lookup("dag-maps-huge-region");
-  return limit && limit->getNumOccurrences() == 0 && !limit->addOccurrence(0, limit->ArgStr, "200");
-}
-
 SmallString<0> LlvmProgram::emit(llvm::CodeGenFileType kind) {
-  [[maybe_unused]] static const bool kIsLimited = limitScheduler();
+  limitScheduler();
   Progress progress("generating machine code", start);
   SmallString<0> code;
   llvm::raw_svector_ostream out(code);

@@ -1,6 +1,7 @@
 // What the command-line tools share.
 
 #include "piton/Driver/Tool.h"
+#include "Scheduler.h"
 
 #include "mlir/IR/AsmState.h"
 #include "llvm/Support/Path.h"
@@ -92,6 +93,7 @@ int piton::runTool(const char *programPath, function_ref<int()> body) {
 }
 
 void piton::dropLlvmOptions() {
+  limitScheduler();
   SmallVector<cl::Option *> options;
   for (auto &[name, option] : cl::getRegisteredOptions())
     if (name == option->ArgStr &&
