@@ -90,6 +90,7 @@ DLManagedTensor *TensorConverter::toTensor(const Array &array) const {
     SmallVector<int64_t> strides;
     DLManagedTensor tensor;
   };
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set below.
   auto *owner = new Owner{array, SmallVector<int64_t>(array.shape.size(), 1), {}};
   for (size_t axis = array.shape.size(); axis-- > 1;)
     owner->strides[axis - 1] = owner->strides[axis] * array.shape[axis];
