@@ -3,7 +3,8 @@ piton_tablegen_pair(Dialect/Piton/IR/PitonBase.td PitonTypes typedef -typedefs-d
 piton_tablegen_pair(Dialect/Piton/IR/PitonInterfaces.td PitonInterfaces op-interface)
 piton_tablegen_pair(Dialect/Piton/IR/Schedule.td KernelAttrs attrdef -attrdefs-dialect=piton)
 piton_tablegen_pair(Dialect/Piton/IR/Schedule.td KernelEnums enum)
-foreach(family Piton Kernel Tensor Tile)
+piton_tablegen_pair(Dialect/Piton/IR/LayerEnums.td LayerEnums enum)
+foreach(family Piton Kernel Layer Tensor Tile)
   piton_tablegen_pair(Dialect/Piton/IR/${family}Ops.td ${family}Ops op)
 endforeach()
 

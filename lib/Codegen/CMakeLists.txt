@@ -1,5 +1,6 @@
 piton_library(PitonCodegen LINKS PitonDialect SOURCES
   Costs.cpp
+  DotProducts.cpp
   ExpandMath.cpp
   ForwardCopies.cpp
   ForwardRegisters.cpp
@@ -9,7 +10,6 @@ piton_library(PitonCodegen LINKS PitonDialect SOURCES
   MatrixProduct.cpp
   MemoryFacts.cpp
   OutlineTasks.cpp
-  Panels.cpp
   PlanMemory.cpp
   PollForStop.cpp
   RemoveDeadWrites.cpp

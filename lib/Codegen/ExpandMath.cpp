@@ -3,6 +3,7 @@
 //   %y = math.exp %x : vector<8xf32>   =>   %p = math.fma ... : vector<8xf32>
 //                                           ... the rest of a polynomial
 
+#include "DotProducts.h"
 #include "Maths.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Rounding.h"
@@ -93,6 +94,9 @@ static Expr expandFunction(Emitter &e, Operation *op, const Target &target) {
   Maths maths(e, target);
   if (auto saturate = dyn_cast<SaturateOp>(op))
     return maths.saturate(e(saturate.getX()), saturate.getLimit().convertToDouble());
+  if (auto dot = dyn_cast<DotOp>(op))
+    return addDot(e, target, dot.getKind(), e(dot.getLeft()), e(dot.getRight()),
+                  e.typed(0, dot.getType()));
   if (isa<arith::RemFOp>(op) && givesF32(op) && target.hasRounding)
     return maths.remainder(e(op->getOperand(0)), e(op->getOperand(1)));
   if (!isa<math::MathDialect>(op->getDialect()))
@@ -227,8 +231,8 @@ struct ExpandMath : piton::impl::ExpandMathPassBase<ExpandMath> {
         // Some expansions branch, which a lane cannot.
         if (isa<LanesOp>(op))
           return WalkResult::skip();
-        bool isArithmetic =
-            isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) || isa<SaturateOp>(op);
+        bool isArithmetic = isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) ||
+                            isa<SaturateOp, DotOp>(op);
         if (!isArithmetic || op->getNumOperands() == 0)
           return WalkResult::advance();
         Emitter e(op);

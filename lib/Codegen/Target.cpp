@@ -91,6 +91,9 @@ static Target describe(const llvm::Triple &triple, StringRef cpu, StringRef feat
   target.hasFma = info->checkFeatures("+fma");
   target.hasHalfConversion = info->checkFeatures("+f16c");
   target.hasRounding = info->checkFeatures("+sse4.1");
+  target.hasShortDot = true;
+  target.hasByteDot = info->checkFeatures(target.hasAvx512 ? "+avx512vnni" : "+avxvnni");
+  target.hasBf16Dot = target.hasAvx512 && info->checkFeatures("+avx512bf16");
   return target;
 }
 

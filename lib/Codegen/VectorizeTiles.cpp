@@ -1,6 +1,7 @@
 // Turns tile ops into code on vector registers.
 
 #include "VectorizeTiles.h"
+#include "DotProducts.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 #include "piton/Dialect/Piton/IR/TileOps.h"
 
@@ -66,12 +67,16 @@ private:
   //===--- Products ---===//
 
   void lower(MatmulTileOp op) {
-    callShared("multiply_" + Twine(op.getRows()) + "x" + Twine(op.getColumns()) + "_" +
-                   debugString(op.getElement()) + (op.getAhead() ? "_ahead" : ""),
-               op, [&](ValueRange arguments) { multiply(MatmulTileOp::Adaptor(arguments, op)); });
+    callShared(
+        "multiply_" + Twine(op.getRows()) + "x" + Twine(op.getColumns()) + "_" +
+            (op.getDot() ? stringifyDotKind(*op.getDot()).str() : debugString(op.getElement())) +
+            (op.getOffsets() ? "_indirect" : "") + (op.getAhead() ? "_ahead" : ""),
+        op, [&](ValueRange arguments) { multiply(MatmulTileOp::Adaptor(arguments, op)); });
   }
 
-  Expr multiplyAdd(const Expr &x, const Expr &y, const Expr &sum) {
+  Expr multiplyAdd(std::optional<DotKind> dot, const Expr &x, const Expr &y, const Expr &sum) {
+    if (dot)
+      return addDot(e, target, *dot, e.typed(x, sum.type()), y, sum);
     if (!target.hasFma || !sum.isFloat())
       return x * y + sum;
     return e.make<math::FmaOp>(e.value(x, sum.type()), e.value(y), e.value(sum));
@@ -94,13 +99,18 @@ private:
     Address panel{tile.getPanel()}, sums{tile.getSums()};
     // Rows past the last repeat it, and are not used.
     SmallVector<Value> left;
-    for (int64_t row : llvm::seq(rows))
+    for (int64_t row : llvm::seq(rows)) {
+      Expr used = min(e(tile.getUsedRows()) - 1, row);
       left.push_back(e.pointer(
-          {tile.getLeft(), min(e(tile.getUsedRows()) - 1, row) * e(tile.getRowStride())}));
+          {tile.getLeft(), tile.getOffsets() ? e.load(e.getI64Type(), {tile.getOffsets(), used * 8})
+                                             : used * e(tile.getRowStride())}));
+    }
+    auto sumsAt = [&](int64_t part) {
+      return sums + (part / registers * e(tile.getSumsStride()) + part % registers * registerBytes);
+    };
     auto loadSums = [&] {
-      return llvm::map_to_vector<4>(llvm::seq(rows * registers), [&](int64_t part) {
-        return e.load(type, sums + part * registerBytes);
-      });
+      return llvm::map_to_vector<4>(llvm::seq(rows * registers),
+                                    [&](int64_t part) { return e.load(type, sumsAt(part)); });
     };
     Exprs start =
         e.branch(e(tile.getAccumulates()), loadSums, Exprs(rows * registers, e.typed(0, type)));
@@ -114,12 +124,12 @@ private:
           for (Value row : left) {
             Expr factor = e.load(element, {row, step * e(tile.getDepthStride())});
             for (const Expr &part : parts)
-              after.push_back(multiplyAdd(factor, part, before[after.size()]));
+              after.push_back(multiplyAdd(tile.getDot(), factor, part, before[after.size()]));
           }
           return after;
         });
-    for (auto [part, total] : llvm::enumerate(totals))
-      e.store(total, sums + part * registerBytes);
+    for (int64_t part : llvm::seq(rows * registers))
+      e.store(totals[part], sumsAt(part));
   }
 
   //===--- Transposes ---===//

@@ -1,17 +1,22 @@
 piton_library(PitonConversion LINKS PitonLTDialect PitonNDDialect PitonTensorOpt SOURCES
   KernelToLoops/Columns.cpp
   KernelToLoops/Elementwise.cpp
+  KernelToLoops/FirstCall.cpp
   KernelToLoops/Generic.cpp
   KernelToLoops/KernelContext.cpp
+  KernelToLoops/KernelEmitter.cpp
   KernelToLoops/KernelToLoops.cpp
   KernelToLoops/Matmul.cpp
   KernelToLoops/NestEmitter.cpp
   KernelToLoops/Nonzero.cpp
-  KernelToLoops/PackWeights.cpp
+  KernelToLoops/Pad.cpp
   KernelToLoops/Pooling.cpp
+  KernelToLoops/RightFactor.cpp
   KernelToLoops/Rows.cpp
   KernelToLoops/Scan.cpp
   KernelToLoops/Scatter.cpp
+  KernelToLoops/Stages.cpp
+  KernelToLoops/Winograd.cpp
   LTToPiton/Control.cpp
   LTToPiton/Copies.cpp
   LTToPiton/LTToPiton.cpp

@@ -3,6 +3,7 @@ piton_library(PitonDialect SOURCES
   Piton/IR/Emitter.cpp
   Piton/IR/Expr.cpp
   Piton/IR/KernelOps.cpp
+  Piton/IR/LayerOps.cpp
   Piton/IR/Locations.cpp
   Piton/IR/PitonOps.cpp
   Piton/IR/Rounding.cpp

@@ -37,11 +37,17 @@ static void prepareProgram(OpPassManager &passes, const PipelineOptions &options
 
 static void formTensorKernels(OpPassManager &passes, const PipelineOptions &options) {
   passes.addPass(createDecomposeNDPass());
-
   passes.addPass(createConvertNDToLinalgPass());
   passes.addPass(createPrepareLinalgPass());
+  if (options.optimize) {
+    passes.addPass(createChooseLayoutsPass({options.remarks}));
+    passes.addPass(createFormProductsPass({options.remarks}));
+    passes.addPass(createInlineCopiesPass());
+  }
   passes.addPass(createFormKernelsPass({.plain = !options.optimize, .remarks = options.remarks}));
   passes.addPass(createChooseTilesPass({.plain = !options.optimize}));
+  if (options.optimize)
+    passes.addPass(createJoinKernelsPass({options.remarks}));
   passes.addPass(createAssignBuffersPass());
 }
 

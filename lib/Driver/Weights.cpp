@@ -11,26 +11,18 @@
 
 using namespace piton;
 
-/// On a lowered module: for each global that was left out, its name, its resource's, and perhaps
-/// the layout of its panels.
+/// On a lowered module: for each global that was left out, its resource's name, or else its bytes.
 static constexpr StringLiteral kLeftOutAttr = "piton.left_out";
+/// A smaller global is an ordinary one.
+static constexpr int64_t kFewestBytes = 64 << 10;
 
-void Weight::copyTo(char *bytes) const {
-  if (layout)
-    layout->pack(contents.data(), bytes);
-  else
-    llvm::copy(contents, bytes);
-}
-
-static SmallVector<ArrayAttr> takeRecords(ModuleOp lowered, StringRef name) {
-  auto records = dyn_cast_if_present<ArrayAttr>(lowered->removeAttr(name));
-  return records ? llvm::to_vector(records.getAsRange<ArrayAttr>()) : SmallVector<ArrayAttr>();
-}
-
-static Weight weightOf(ArrayAttr record, ArrayRef<char> contents) {
-  return {cast<StringAttr>(record[0]).str(), contents,
-          record.size() > 2 ? std::optional(PanelLayout::from(cast<DenseI64ArrayAttr>(record[2])))
-                            : std::nullopt};
+/// Or 0, if it has contents.
+static int64_t uninitializedBytesOf(LLVM::GlobalOp global) {
+  Block *initializer = global.getInitializerBlock();
+  auto bytes = dyn_cast<LLVM::LLVMArrayType>(global.getType());
+  bool isUninitialized = initializer && bytes && bytes.getElementType().isInteger(8) &&
+                         initializer->back().getOperand(0).getDefiningOp<LLVM::UndefOp>();
+  return isUninitialized ? static_cast<int64_t>(bytes.getNumElements()) : 0;
 }
 
 static ArrayRef<char> bytesIn(Attribute contents) {
@@ -42,6 +34,7 @@ static ArrayRef<char> bytesIn(Attribute contents) {
 
 static void declare(LLVM::GlobalOp global) {
   global.removeValueAttr();
+  global.getInitializerRegion().getBlocks().clear();
   global.setLinkage(LLVM::Linkage::External);
   global.setDsoLocal(false);
 }
@@ -49,16 +42,13 @@ static void declare(LLVM::GlobalOp global) {
 //===--- In the object file ---===//
 
 SmallVector<Weight> piton::detachWeights(ModuleOp lowered) {
-  constexpr size_t kFewestBytes = 64 << 10;
   SmallVector<Weight> weights;
-  for (ArrayAttr record : takeRecords(lowered, kPanelsAttr))
-    weights.push_back(weightOf(record, bytesIn(record[1])));
   for (auto global : lowered.getOps<LLVM::GlobalOp>()) {
     ArrayRef<char> bytes = bytesIn(global.getValueAttr());
-    if (bytes.size() < kFewestBytes &&
-        !isa_and_present<DenseResourceElementsAttr>(global.getValueAttr()))
+    int64_t size = std::ssize(bytes) + uninitializedBytesOf(global);
+    if (size < kFewestBytes && !isa_and_present<DenseResourceElementsAttr>(global.getValueAttr()))
       continue;
-    weights.push_back({global.getSymName().str(), bytes, std::nullopt});
+    weights.push_back({global.getSymName().str(), size, bytes});
     declare(global);
   }
   return weights;
@@ -72,12 +62,14 @@ void piton::embedWeights(llvm::Module &module, ArrayRef<Weight> weights) {
     llvm::GlobalVariable *global = module.getNamedGlobal(weight.symbol);
     if (!global)
       continue;
-    std::string bytes(weight.size(), '\0');
-    weight.copyTo(bytes.data());
+    llvm::Type *byte = llvm::Type::getInt8Ty(module.getContext());
     global->replaceInitializer(
-        llvm::ConstantDataArray::getString(module.getContext(), bytes, /*AddNull=*/false));
+        weight.contents.empty()
+            ? llvm::ConstantAggregateZero::get(llvm::ArrayType::get(byte, weight.size))
+            : llvm::ConstantDataArray::getRaw({weight.contents.data(), weight.contents.size()},
+                                              weight.size, byte));
     global->setLinkage(llvm::GlobalValue::PrivateLinkage);
-    total += weight.size();
+    total += weight.size;
     if (total > kMostNearBytes)
       global->setCodeModel(llvm::CodeModel::Large);
   }
@@ -87,25 +79,21 @@ void piton::embedWeights(llvm::Module &module, ArrayRef<Weight> weights) {
 
 void piton::leaveResourcesOut(ModuleOp lowered) {
   Builder builder(lowered);
-  SmallVector<Attribute> leftOut, kept;
-  auto keyOf = [&](Attribute contents) -> Attribute {
-    auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(contents);
-    return resource ? builder.getStringAttr(resource.getRawHandle().getKey()) : nullptr;
-  };
-  for (ArrayAttr record : takeRecords(lowered, kPanelsAttr)) {
-    if (Attribute key = keyOf(record[1]))
-      leftOut.push_back(builder.getArrayAttr({record[0], key, record[2]}));
-    else
-      kept.push_back(record);
-  }
+  SmallVector<Attribute> resources, uninitialized;
   for (auto global : lowered.getOps<LLVM::GlobalOp>()) {
-    if (Attribute key = keyOf(global.getValueAttr())) {
-      leftOut.push_back(builder.getArrayAttr({global.getSymNameAttr(), key}));
-      declare(global);
-    }
+    if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(global.getValueAttr()))
+      resources.push_back(builder.getArrayAttr(
+          {global.getSymNameAttr(), builder.getStringAttr(resource.getRawHandle().getKey())}));
+    else if (int64_t bytes = uninitializedBytesOf(global); bytes >= kFewestBytes)
+      uninitialized.push_back(
+          builder.getArrayAttr({global.getSymNameAttr(), builder.getI64IntegerAttr(bytes)}));
+    else
+      continue;
+    declare(global);
   }
-  lowered->setAttr(kPanelsAttr, builder.getArrayAttr(kept));
-  lowered->setAttr(kLeftOutAttr, builder.getArrayAttr(leftOut));
+  // Kept apart, since the pages of most resources are given back during the first call.
+  resources.append(uninitialized);
+  lowered->setAttr(kLeftOutAttr, builder.getArrayAttr(resources));
 }
 
 /// Each call streams through all the weights, so they lie in huge pages if there are enough.
@@ -121,23 +109,24 @@ static std::unique_ptr<llvm::WritableMemoryBuffer> allocate(size_t bytes) {
 llvm::Expected<LoadedCode::Data> piton::takeResources(ModuleOp lowered) {
   DialectResourceBlobManager &blobs =
       DenseResourceElementsHandle::getManagerInterface(lowered.getContext()).getBlobManager();
-  SmallVector<Weight> weights;
   SmallVector<DialectResourceBlobManager::BlobEntry *> sources;
   DenseMap<DialectResourceBlobManager::BlobEntry *, int64_t> uses;
   LoadedCode::Data data;
   size_t total = 0;
-  for (ArrayAttr record : takeRecords(lowered, kLeftOutAttr)) {
-    ++uses[sources.emplace_back(blobs.lookup(cast<StringAttr>(record[1])))];
-    const Weight &weight =
-        weights.emplace_back(weightOf(record, sources.back()->getBlob()->getData()));
-    data.offsets.emplace_back(weight.symbol, total);
-    total += llvm::alignTo(weight.size(), abi::kBufferAlignment);
+  for (auto record : cast<ArrayAttr>(lowered->removeAttr(kLeftOutAttr)).getAsRange<ArrayAttr>()) {
+    data.offsets.emplace_back(cast<StringAttr>(record[0]).str(), total);
+    auto key = dyn_cast<StringAttr>(record[1]);
+    if (key)
+      ++uses[sources.emplace_back(blobs.lookup(key))];
+    total += llvm::alignTo(key ? sources.back()->getBlob()->getData().size()
+                               : cast<IntegerAttr>(record[1]).getInt(),
+                           abi::kBufferAlignment);
   }
   std::unique_ptr<llvm::WritableMemoryBuffer> memory = allocate(total);
   if (!memory)
     return llvm::createStringError("there is no memory for " + Twine(total) + " bytes of weights");
-  for (auto [weight, source, place] : llvm::zip_equal(weights, sources, data.offsets)) {
-    weight.copyTo(memory->getBufferStart() + place.second);
+  for (auto [source, place] : llvm::zip_first(sources, data.offsets)) {
+    llvm::copy(source->getBlob()->getData(), memory->getBufferStart() + place.second);
     // One at a time, so that there are never two copies of them all.
     if (--uses[source] == 0)
       source->setBlob({});

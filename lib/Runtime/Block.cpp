@@ -56,6 +56,8 @@ void Block::noteCalls(Report &report) const {
 void Block::leave() {
   unlessOutOfMemory({}, [&] { return fault ? noteCalls(*fault) : void(), 0; });
   registers[abi::Caller] = 0;
+  if (onceLock)
+    onceLock.unlock();
   _longjmp(exit, 1);
 }
 

@@ -78,6 +78,8 @@ struct Block {
   WatchedBlock *watched = nullptr;
   /// The part of a line that has been printed, but not yet ended.
   std::string line;
+  /// Held from `begin_once` to `end_once`.
+  std::unique_lock<std::mutex> onceLock;
 
   /// Only in launches that synchronize.
   std::unique_ptr<Fiber> fiber;

@@ -32,6 +32,7 @@ add_library(PitonRuntime STATIC
   Tensors/Indices.cpp
   Tensors/Lapack.cpp
   Tensors/Memory.cpp
+  Tensors/Once.cpp
   Tensors/Parallel.cpp
   Tensors/Show.cpp
   Tensors/Sort.cpp

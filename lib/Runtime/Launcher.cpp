@@ -190,6 +190,7 @@ const Report *Launcher::run(abi::Entry entry, int64_t *slots, const LaunchOption
   DefaultFloatMode floatMode;
   launch->floatMode = &floatMode;
   const Report *fault = start(*launch, entry, slots, options);
+  launch->pool.rest();
   if (launch->hasGrown.load(std::memory_order_relaxed) || launch->heap.isLarge()) [[unlikely]]
     giveMemoryBack(*launch);
   return fault;
@@ -226,6 +227,7 @@ PITON_DEFINE(launch) {
     block.fault->notes.push_back(
         {site, join("that is in block ", fault->block, " of this launch")});
   }
+  outer.nested->pool.rest();
   if (outer.nested->hasGrown)
     outer.hasGrown = true;
   startPhase(outer);

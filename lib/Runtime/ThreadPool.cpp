@@ -15,6 +15,21 @@
 namespace piton::runtime {
 namespace {
 
+/// The calls under way that have used helpers, and so are likely to again.
+constinit std::atomic<int> busyCalls = 0;
+
+/// Whether a thread that has waited for so long should go on without sleeping.
+bool staysAwake(std::chrono::steady_clock::duration waited) {
+  // Waking a thread takes tens of microseconds, so it always pays to spin for about that long.
+  if (waited < std::chrono::microseconds(100))
+    return true;
+  // A call may also wait for its host, in a callback, for any length of time.
+  if (busyCalls.load(std::memory_order_relaxed) == 0 || waited > std::chrono::milliseconds(10))
+    return false;
+  sched_yield();
+  return true;
+}
+
 /// One thread. A caller claims it, offers it a job, and makes it idle again, so that callers never
 /// wait for each other.
 struct alignas(64) Helper {
@@ -28,18 +43,17 @@ struct alignas(64) Helper {
       wakeAll(state);
   }
 
-  /// Waking a thread takes tens of microseconds, so it pays to spin for about that long first.
   template <typename Condition>
   void waitUntil(Condition holds) {
-    auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+    auto start = std::chrono::steady_clock::now();
     for (int seen = state; !holds(seen); seen = state) {
-      if (std::chrono::steady_clock::now() < deadline)
+      if (staysAwake(std::chrono::steady_clock::now() - start))
         continue;
       ++sleepers;
       sleepWhile(state, seen);
       --sleepers;
       // An offer that was withdrawn before this thread woke is likely to be made again.
-      deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+      start = std::chrono::steady_clock::now();
     }
   }
 
@@ -118,13 +132,21 @@ ThreadPool::ThreadPool() {
   ++shares;
 }
 
+void ThreadPool::setBusy(bool busy) {
+  busyCalls += busy ? 1 : -1;
+  isBusy = busy;
+}
+
 ThreadPool::~ThreadPool() {
+  rest();
   if (--shares == 0)
     for (Helper &helper : helpersFor(mostThreads()))
       helper.dismissIfIdle();
 }
 
 void ThreadPool::run(int threads, const std::function<void(int)> &job) {
+  if (threads > 1 && !isBusy)
+    setBusy(true);
   Helper *hired = nullptr;
   int count = 1;
   // Callers at the same time share the cores. With fewer threads, a job only takes longer.

@@ -20,6 +20,16 @@ public:
   /// Runs `job(0)` here, and `job(1)` to `job(threads - 1)` on those helpers that are free, and
   /// that arrive before it ends. So the job must hand out its own work, until none is left.
   void run(int threads, const std::function<void(int)> &job);
+  /// Says that no job will follow soon. From a job until then, the helpers stay awake.
+  void rest() {
+    if (isBusy) [[unlikely]]
+      setBusy(false);
+  }
+
+private:
+  void setBusy(bool busy);
+
+  bool isBusy = false;
 };
 
 } // namespace piton::runtime

@@ -121,13 +121,17 @@ private:
     if (op.isOnBuffers())
       e.clone(*op, buffers.scalars);
     else
-      DispatchOp::create(e, TypeRange(), op.getKernel(), inputs, outputs);
+      DispatchOp::create(e, TypeRange(), op.getKernel(), inputs, outputs, op.getOnce());
   }
 
   Value bufferForResult(DispatchOp op, Value result, OpOperand &output) {
     if (!isFreshDestination(output)) {
       explain(result, "takes over its destination, which is copied if anything else sees it");
       return buffers.takeOver(result, output.get());
+    }
+    if (op.getOnce()) {
+      explain(result, "is kept from the first call on");
+      return buffers.allocateForGood(result);
     }
     auto assign = dyn_cast<AssignVariableOp>(op->getNextNode());
     if (assign && assign.getContents() == result && result == op.getResult(0))

@@ -2,6 +2,7 @@
 
 #include "BufferTable.h"
 #include "piton/Dialect/Piton/IR/KernelOps.h"
+#include "piton/TensorOpt/Globals.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
 
@@ -44,17 +45,9 @@ static ElementsAttr flatten(ElementsAttr contents) {
 
 Value BufferTable::bufferOfConstant(ElementsAttr contents) {
   memref::GlobalOp &global = globals[contents];
-  if (!global) {
-    contents = flatten(contents);
-    OpBuilder detached(e.getContext());
-    global = memref::GlobalOp::create(
-        detached, e.getLoc(), "constant", e.getStringAttr("private"),
-        MemRefType::get(contents.getNumElements(), contents.getElementType()), contents, true,
-        e.getI64IntegerAttr(abi::kBufferAlignment));
-    symbols.insert(global);
-  }
-  return AddressOp::create(e,
-                           memref::GetGlobalOp::create(e, global.getType(), global.getSymName()));
+  if (!global)
+    global = createConstant(e, symbols, flatten(contents));
+  return addressOf(e, global);
 }
 
 Value BufferTable::bufferOf(Value tensor) {
@@ -141,6 +134,12 @@ Value BufferTable::allocate(Value tensor) {
   define(tensor, e.temporary(bytes).buffer, true, sizesOf(tensor));
   stored[tensor].plannedBytes = bytes;
   plannedBytes += bytes;
+  return bufferOf(tensor);
+}
+
+Value BufferTable::allocateForGood(Value tensor) {
+  define(tensor, addressOf(e, createRoom(e, symbols, "folded", *bytesIn(tensor).constant())),
+         false);
   return bufferOf(tensor);
 }
 

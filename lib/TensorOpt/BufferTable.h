@@ -25,6 +25,8 @@ public:
   Expr scalarOf(Value tensor);
 
   Value allocate(Value tensor);
+  /// In a global of its own. Like a constant, it is neither counted nor released.
+  Value allocateForGood(Value tensor);
   /// Why a tensor cannot be planned, or an empty string.
   StringRef whyCounted(Value tensor);
   /// Gives `result` the memory of `base`, which is copied if anything else may see it.

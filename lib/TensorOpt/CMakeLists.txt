@@ -1,18 +1,29 @@
 piton_library(PitonTensorOpt LINKS PitonCodegen SOURCES
   AssignBuffers.cpp
   BufferTable.cpp
+  Chain.cpp
+  ChooseLayouts.cpp
   ChooseTiles.cpp
+  Constants.cpp
+  DotProducts.cpp
   ExpandElement.cpp
   FormKernels.cpp
+  FormProducts.cpp
   Fusion.cpp
+  Generics.cpp
+  Globals.cpp
+  InlineCopies.cpp
+  JoinKernels.cpp
+  KernelTable.cpp
   LinalgReader.cpp
   LoopNest.cpp
   NestBuilder.cpp
   OutlineKernel.cpp
   Polynomial.cpp
   PrepareLinalg.cpp
-  PrepareProducts.cpp
   PrepareResults.cpp
   ReadKernel.cpp
   RuntimeOps.cpp
-  Tiling.cpp)
+  Tiling.cpp
+  UnfoldProducts.cpp
+  Winograd.cpp)

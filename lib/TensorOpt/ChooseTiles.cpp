@@ -167,16 +167,29 @@ private:
 
   //===--- Products ---===//
 
-  /// Only a tile's rows are chosen here. Its depth and its registers are `ProductTiles`'s.
+  /// A shallow product spends much of its time on its results, so it takes them in longer rows.
+  static int64_t panelsPerTask(const Expr &panels, const Expr &allRows, const Expr &depth) {
+    constexpr int64_t kSteps = 512, kMostPanels = 16, kFewestTasks = 8, kFewestRows = 32;
+    Expr most = min(min(kSteps / max(depth, 1), kMostPanels),
+                    allRows.isLiteral() ? ceilDiv(allRows, kFewestRows) * panels / kFewestTasks
+                                        : kMostPanels);
+    return ceilDiv(panels, max(ceilDiv(panels, max(most, 1)), 1)).constant().value_or(1);
+  }
+
+  /// The depth of a tile, and its registers, are `ProductTiles`'s.
   Choice matmul() const {
     constexpr int64_t kMostRows = 512;
-    ArrayRef<Loop> loops = nest.productLoops;
-    Expr rows = fixedSizeOf(nest, loops.end()[-3]), columns = fixedSizeOf(nest, loops.end()[-2]);
+    const ProductLoops &loops = nest.productLoops;
+    Expr batch = fixedCountOf(nest, loops.batch), rows = fixedCountOf(nest, loops.rows),
+         columns = fixedSizeOf(nest, loops.columns);
     ProductTiles tiles = ProductTiles::choose(target, nest.product->type, rows, columns);
-    Expr panels = fixedCountOf(nest, loops.drop_back(3)) * ceilDiv(columns, tiles.columns);
-    Expr taskRows = roundUp(rowsPerTask(rows, panels, kMostRows), tiles.rows);
+    int64_t taskColumns =
+        tiles.columns * panelsPerTask(ceilDiv(columns, tiles.columns), batch * rows,
+                                      fixedCountOf(nest, loops.depth));
+    Expr taskRows =
+        roundUp(rowsPerTask(rows, batch * ceilDiv(columns, taskColumns), kMostRows), tiles.rows);
     return {Strategy::Matmul,
-            {taskRows.constant().value_or(kMostRows), tiles.depth},
+            {taskRows.constant().value_or(kMostRows), taskColumns, tiles.depth},
             {tiles.rows, tiles.columns},
             "the sums fill the registers, and a panel fits in the second cache"};
   }

@@ -69,7 +69,9 @@ private:
     if (auto constant = dyn_cast<arith::ConstantOp>(scalar))
       return nest.add({.kind = Node::Constant, .type = type, .constant = constant.getValue()});
     if (auto extract = dyn_cast<tensor::ExtractOp>(scalar))
-      return readElement(extract);
+      return readElement(extract, parent.mask);
+    if (auto choice = dyn_cast<scf::IfOp>(scalar))
+      return choose(choice);
     if (isa<arith::IndexCastOp>(scalar))
       return nodeOf(scalar->getOperand(0));
     auto operands = llvm::map_to_vector<2>(scalar->getOperands(),
@@ -80,11 +82,25 @@ private:
     return nest.add({.kind = Node::Apply, .type = type, .operands = operands, .op = scalar});
   }
 
-  Node *read(Value tensor, Polynomials index, bool isFlat = false) {
+  Node *choose(scf::IfOp choice) {
+    Node *condition = nodeOf(choice.getCondition()), *mask = condition;
+    if (parent.mask)
+      mask = nest.add({.kind = Node::Combine,
+                       .type = condition->type,
+                       .operands = {parent.mask, condition},
+                       .combiner = vector::CombiningKind::AND});
+    Node *element = readElement(conditionalReadIn(choice), mask);
+    return nest.add({.kind = Node::Choose,
+                     .type = element->type,
+                     .operands = {condition, element, nodeOf(choice.elseYield().getOperand(0))}});
+  }
+
+  Node *read(Value tensor, Polynomials index, Node *mask, bool isFlat = false) {
     return addRead({.kind = Node::Read,
                     .type = getElementTypeOrSelf(tensor),
                     .source = tensor,
                     .index = std::move(index),
+                    .mask = mask,
                     .isFlat = isFlat,
                     .isFactor = parent.isFactor,
                     .isReduced = parent.isReduced});
@@ -94,14 +110,16 @@ private:
     Value input = op.op->getOperand(position);
     if (!isa<TensorType>(input.getType()))
       return nodeOf(input);
-    return read(input, parent.isFlat ? parent.index : follow(op.maps[position], loops),
+    return read(input, parent.isFlat ? parent.index : follow(op.maps[position], loops), parent.mask,
                 parent.isFlat);
   }
 
-  Node *readElement(tensor::ExtractOp extract) {
+  Node *readElement(tensor::ExtractOp extract, Node *mask) {
     Polynomials shape = nest.symbols.shapeOf(extract.getTensor()), index;
-    Node gather{
-        .kind = Node::Load, .type = extract.getType(), .source = originOf(extract.getTensor())};
+    Node gather{.kind = Node::Load,
+                .type = extract.getType(),
+                .source = originOf(extract.getTensor()),
+                .mask = mask};
     for (auto [axis, value] : llvm::enumerate(extract.getIndices())) {
       index.push_back(op.isLinear(value) ? polynomialOf(value) : 0);
       if (!op.isLinear(value)) {
@@ -110,7 +128,7 @@ private:
       }
     }
     gather.position = positionOf(index, shape);
-    return gather.operands.empty() ? read(extract.getTensor(), index) : addRead(gather);
+    return gather.operands.empty() ? read(extract.getTensor(), index, mask) : addRead(gather);
   }
 
   const LinalgReader &op;
@@ -138,6 +156,17 @@ Node *LinalgReader::evaluate(LoopNest &nest, ArrayRef<Polynomial> loops, const N
   return BodyReader(*this, nest, loops, read, addRead).nodeOf(term);
 }
 
+Node *LinalgReader::addTerm(LoopNest &nest, Node *total, Node *next) const {
+  bool addsProduct = combiner == vector::CombiningKind::ADD && next->kind == Node::Apply &&
+                     isa<arith::MulFOp>(next->op) && next->type.getIntOrFloatBitWidth() >= 32;
+  if (addsProduct)
+    return nest.add({.kind = Node::MultiplyAdd,
+                     .type = next->type,
+                     .operands = {next->operands[0], next->operands[1], total}});
+  return nest.add(
+      {.kind = Node::Combine, .type = next->type, .operands = {total, next}, .combiner = combiner});
+}
+
 Node *LinalgReader::unroll(LoopNest &nest, const Node &read, AddRead addRead) const {
   auto combine = [&](SmallVector<Node *, 2> operands) {
     return nest.add({.kind = Node::Combine,
@@ -151,7 +180,7 @@ Node *LinalgReader::unroll(LoopNest &nest, const Node &read, AddRead addRead) co
     for (auto [one, size] : llvm::reverse(llvm::zip_equal(index, reducedSizes)))
       one = std::exchange(position, position / *size.constant()) % *size.constant();
     Node *next = evaluate(nest, loopsAt(read.index, index), read, addRead);
-    total = total ? combine({total, next}) : next;
+    total = total ? addTerm(nest, total, next) : next;
   }
   if (!total)
     return combine({});
@@ -197,12 +226,20 @@ Node *LinalgReader::reduce(LoopNest &nest, const Node &read, AddRead addRead) co
 }
 
 Node *LinalgReader::multiply(LoopNest &nest, AddRead addRead) const {
-  auto addLoop = [&](const Polynomial &size) {
-    return Polynomial::loop(nest.productLoops.emplace_back(nest.addLoop(size)));
+  ProductLoops &own = nest.productLoops;
+  auto addLoop = [&](const Polynomial &size, LoopList &into) {
+    return nest.addLoops(size, into)[0];
   };
-  Polynomials index = llvm::map_to_vector<2>(symbols->shapeOf(result()), addLoop);
-  Polynomials loops = loopsAt(index, addLoop(reducedSizes[0]));
-  nest.product = nest.add({.kind = Node::Product, .type = getElementTypeOrSelf(result())});
+  Polynomials shape = symbols->shapeOf(result()), index(shape.size());
+  for (int64_t axis : batchAxes)
+    index[axis] = addLoop(shape[axis], own.batch);
+  for (int64_t axis : rowAxes)
+    index[axis] = addLoop(shape[axis], own.rows);
+  own.columns = nest.addLoop(shape.back());
+  index.back() = Polynomial::loop(own.columns);
+  Polynomials loops = loopsAt(index, nest.addLoops(reducedSizes, own.depth));
+  nest.product = nest.add(
+      {.kind = Node::Product, .type = getElementTypeOrSelf(result()), .op = &body->front()});
   for (unsigned side : {leftFactor, 1 - leftFactor})
     nest.product->operands.push_back(addRead({.kind = Node::Read,
                                               .type = nest.product->type,

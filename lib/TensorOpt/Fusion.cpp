@@ -1,6 +1,7 @@
 // Decides, from the last op of a block to the first, which ops are computed where they are read.
 
 #include "Fusion.h"
+#include "Generics.h"
 #include "NestBuilder.h"
 #include "piton/Codegen/Costs.h"
 #include "piton/TensorOpt/Tiling.h"
@@ -41,8 +42,8 @@ struct Draft {
 
 class Fuser {
 public:
-  Fuser(Block &block, Symbols &symbols, FusionOptions options)
-      : block(block), symbols(symbols), options(options) {}
+  Fuser(Block &block, Symbols &symbols, const Constants &constants, FusionOptions options)
+      : block(block), symbols(symbols), constants(constants), options(options) {}
 
   FailureOr<std::vector<Group>> run() {
     for (Operation &op : block) {
@@ -72,7 +73,8 @@ private:
     FailureOr<LinalgReader> reader = LinalgReader::of(structured, symbols);
     if (failed(reader))
       return failure();
-    if (reader->kind <= LinalgReader::Map)
+    if (reader->kind == LinalgReader::View ||
+        (reader->kind == LinalgReader::Map && !isKept(reader->result())))
       costsToRepeat[reader->result()] = costWithInputs(*reader);
     readers.try_emplace(op, std::move(*reader));
     return success();
@@ -129,6 +131,7 @@ private:
         draftsThatRead[tensor].insert(&drafts[number]);
     };
     Draft &draft = drafts.emplace_back(root, symbols, listener);
+    draft.group.runsOnce = isKept(root->getResult(0));
     add(root, draft);
     return draft;
   }
@@ -145,7 +148,8 @@ private:
     SmallVector<Draft *> waiting(draftsThatRead.lookup(result).getArrayRef());
     auto fitsAllReads = [&](Draft *draft) {
       return !options.plain && llvm::all_of(draft->builder.readsOf(result), [&](Node *read) {
-        return draft->builder.canCompute(op, *read) && pays(op, *draft, *read);
+        return draft->builder.canCompute(op, *read) && pays(op, *draft, *read) &&
+               !isBetterKept(op, *draft, *read);
       });
     };
     // A view costs nothing, so each kernel that can takes it. Any other op goes into all or none.
@@ -172,7 +176,9 @@ private:
     StringRef needed = llvm::any_of(result.getUsers(), llvm::IsaPred<func::ReturnOp>)
                            ? "its function returns it"
                            : "a later op needs all of it in memory";
-    reasons[namedLocation(maker)] = firstNeeds.contains(result) ? needed : unfit;
+    reasons[namedLocation(maker)] = isKept(result)
+                                        ? "it depends on constants alone, so it runs once"
+                                        : (firstNeeds.contains(result) ? needed : unfit);
   }
 
   /// Has a kernel that runs before all other users store the op's elements on its way.
@@ -184,7 +190,9 @@ private:
           position < firstNeeds.lookup_or(result, INT64_MAX) &&
           llvm::all_of(
               waiting, [&](Draft *other) { return positions.at(other->root) >= position; });
-      Node *read = isFirst ? host->builder.placeToStore(op) : nullptr;
+      Node *read = isFirst && host->group.runsOnce == isKept(result)
+                       ? host->builder.placeToStore(op)
+                       : nullptr;
       if (!read || !pays(op, *host, *read) ||
           (llvm::is_contained(waiting, host) && !storesQuickly(host->nest(), *read)))
         return false;
@@ -217,6 +225,16 @@ private:
   }
 
   //===--- What pays ---===//
+
+  bool isKept(Value tensor) const { return !options.plain && constants.isWorthKeeping(tensor); }
+
+  /// A view of a constant is free, unless it is a transpose and its reader has no choice of order.
+  bool isBetterKept(const LinalgReader &op, const Draft &draft, const Node &read) const {
+    if (draft.group.runsOnce || !isKept(op.result()))
+      return false;
+    return op.kind != LinalgReader::View ||
+           (isTranspose(op.result().getDefiningOp()) && !read.isFactor && !read.isReduced);
+  }
 
   bool pays(const LinalgReader &op, const Draft &draft, const Node &read) {
     if (op.kind == LinalgReader::View || op.kind == LinalgReader::Product)
@@ -331,6 +349,7 @@ private:
 
   Block &block;
   Symbols &symbols;
+  const Constants &constants;
   FusionOptions options;
   DenseMap<Operation *, int64_t> positions;
   DenseMap<Operation *, LinalgReader> readers;
@@ -350,8 +369,9 @@ private:
 
 } // namespace
 
-FailureOr<std::vector<Group>> findGroups(Block &block, Symbols &symbols, FusionOptions options) {
-  return Fuser(block, symbols, options).run();
+FailureOr<std::vector<Group>> findGroups(Block &block, Symbols &symbols, const Constants &constants,
+                                         FusionOptions options) {
+  return Fuser(block, symbols, constants, options).run();
 }
 
 } // namespace piton::kernel

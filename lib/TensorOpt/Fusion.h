@@ -1,6 +1,7 @@
 // Decides which ops of a block make up each kernel.
 #pragma once
 
+#include "Constants.h"
 #include "piton/TensorOpt/LoopNest.h"
 
 namespace piton::kernel {
@@ -15,6 +16,10 @@ struct Group {
   DenseSet<Value> loaded;
   /// The `tensor.extract` ops among its ops whose indices depend on data.
   DenseSet<Operation *> gathers;
+  /// Whether its results are the same in every call, and are worth keeping.
+  bool runsOnce = false;
+  /// Only if its ops are dispatches.
+  ScheduleAttr schedule;
 };
 
 struct FusionOptions {
@@ -24,7 +29,8 @@ struct FusionOptions {
 };
 
 /// Gives the groups in the order in which they run, or fails at an op whose form is not known.
-FailureOr<std::vector<Group>> findGroups(Block &block, Symbols &symbols, FusionOptions options);
+FailureOr<std::vector<Group>> findGroups(Block &block, Symbols &symbols, const Constants &constants,
+                                         FusionOptions options);
 
 /// A kernel, which is in no module yet, and the operands to dispatch it with.
 struct Outlined {

@@ -1,6 +1,7 @@
 // Decides what kind of op a `linalg` op is, and refuses one whose form it does not know.
 
 #include "LinalgReader.h"
+#include "Generics.h"
 #include "PrepareResults.h"
 #include "piton/Codegen/Costs.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
@@ -113,6 +114,17 @@ void LinalgReader::noteIfLinear(Operation &scalar) {
     linearValues[scalar.getResult(0)] = varying > 0 || isa<linalg::IndexOp>(scalar);
 }
 
+tensor::ExtractOp conditionalReadIn(Operation *op) {
+  auto choice = dyn_cast<scf::IfOp>(op);
+  if (!choice || choice.getNumResults() != 1 || choice.thenBlock()->getOperations().size() != 2 ||
+      choice.elseBlock()->getOperations().size() != 1)
+    return nullptr;
+  auto extract = dyn_cast<tensor::ExtractOp>(choice.thenBlock()->front());
+  return extract && choice.thenYield().getOperand(0) == extract && isElement(extract.getType())
+             ? extract
+             : nullptr;
+}
+
 static bool isKnownScalarOp(Operation &op) {
   if (op.getNumResults() != 1 || !(isElement(op.getResult(0).getType()) || isWord(op.getResult(0))))
     return false;
@@ -121,7 +133,7 @@ static bool isKnownScalarOp(Operation &op) {
   // LLVM has no form of it with a vector of exponents.
   if (isa<math::FPowIOp, math::IPowIOp>(op))
     return false;
-  return isa<linalg::IndexOp, tensor::ExtractOp>(op) ||
+  return isa<linalg::IndexOp, tensor::ExtractOp, DotOp>(op) || conditionalReadIn(&op) ||
          isa<arith::ArithDialect, math::MathDialect>(op.getDialect());
 }
 
@@ -156,23 +168,33 @@ StringRef LinalgReader::readResult() {
 
 //===--- How it is best computed ---===//
 
-/// Whether it multiplies matrices, whose rows and columns are the last two axes of its result.
+/// Whether it multiplies matrices that are no mere vectors, and has the columns last. The left one
+/// may be the windows of a convolution.
 bool LinalgReader::findFactors() {
-  auto structured = llvm::cast<linalg::LinalgOp>(op);
-  unsigned rank = maps.back().getNumResults();
-  bool isPlainSum = combiner == CombiningKind::ADD && body->getOperations().size() == 3 &&
-                    !term.getType().isInteger(1);
-  if (!isPlainSum || rank < 2 || reducedSizes.size() != 1 ||
-      !linalg::isaContractionOpInterface(structured))
+  auto generic = dyn_cast<linalg::GenericOp>(op);
+  AffineMap result = maps.back();
+  if (!generic || !isSumOfProducts(generic) || result.getNumResults() < 2)
     return false;
-  FailureOr<linalg::ContractionDimensions> loops = linalg::inferContractionDims(structured);
-  if (failed(loops) || loops->k.size() != 1)
+  unsigned columns = result.getDimPosition(result.getNumResults() - 1);
+  leftFactor = maps[0].isFunctionOfDim(columns) ? 1 : 0;
+  AffineMap left = maps[leftFactor], right = maps[1 - leftFactor];
+  if (left.isFunctionOfDim(columns) || !right.isFunctionOfDim(columns) || hasWindows(right))
     return false;
-  unsigned rows = maps.back().getDimPosition(rank - 2),
-           columns = maps.back().getDimPosition(rank - 1);
-  leftFactor = llvm::is_contained(loops->m, rows) ? 0 : 1;
-  return llvm::is_contained(leftFactor == 0 ? loops->m : loops->n, rows) &&
-         llvm::is_contained(leftFactor == 0 ? loops->n : loops->m, columns);
+  // The two sides of a `piton.dot` differ.
+  if (isa<DotOp>(body->front()) && body->front().getOperand(0) != body->getArgument(leftFactor))
+    return false;
+  for (auto [loop, reduces] : llvm::enumerate(isReduced))
+    if (reduces && !(left.isFunctionOfDim(loop) && right.isFunctionOfDim(loop)))
+      return false;
+  Polynomial rows = 1;
+  for (unsigned axis : llvm::seq(result.getNumResults() - 1)) {
+    unsigned loop = result.getDimPosition(axis);
+    bool isRow = !right.isFunctionOfDim(loop);
+    (isRow ? rowAxes : batchAxes).push_back(axis);
+    rows = isRow ? rows * loopSizes[loop] : rows;
+  }
+  // A product with a vector is bound by memory, and gains nothing from tiles.
+  return rows != 1 && loopSizes[columns] != 1 && symbols->countOf(this->result()) != 0;
 }
 
 void LinalgReader::classify() {
@@ -192,24 +214,17 @@ void LinalgReader::classify() {
   bool hasShortStride = isReduced.back() && reducedSizes.back().constant() <= 4 &&
                         reducedSizes.size() > 1 && !isReduced.end()[-2];
   // Neighbouring windows overlap, so vectors run across them whatever the order of the loops.
-  bool hasWindows = llvm::any_of(maps, [](AffineMap map) {
-    return llvm::any_of(map.getResults(), llvm::IsaPred<AffineBinaryOpExpr>);
-  });
-  reducesLastAxis &= !hasWindows;
-  int64_t mostUnrolled = hasWindows ? 25 : (reducesLastAxis ? 4 : 9);
-  if (count && *count <= std::max<int64_t>(hasShortStride ? 16 : 0, mostUnrolled)) {
+  bool isProduct = findFactors(), slides = llvm::any_of(maps, hasWindows);
+  reducesLastAxis &= !slides;
+  int64_t mostUnrolled = slides && !isProduct ? 49 : (reducesLastAxis ? 4 : 9);
+  if (count && *count <= std::max<int64_t>(hasShortStride && !isProduct ? 16 : 0, mostUnrolled)) {
     cost *= std::max<int64_t>(*count, 1);
     return;
   }
-
-  kind = Reduction;
-  if (!findFactors())
-    return;
-  // A product with a vector is bound by memory, and gains nothing from tiles.
-  Polynomials shape = symbols->shapeOf(result());
-  bool isThin = shape.end()[-2] == 1 || shape.back() == 1 || productOf(shape) == 0;
-  kind = isThin ? Reduction : Product;
-  reducesLastAxis = false;
+  kind = isProduct ? Product : Reduction;
+  if (auto generic = dyn_cast<linalg::GenericOp>(op);
+      isSumOfProducts(generic) && rankOf(result()) >= 2 && !slides)
+    reducesLastAxis = false;
 }
 
 } // namespace piton::kernel

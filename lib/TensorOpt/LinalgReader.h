@@ -55,6 +55,8 @@ public:
   bool reducesLastAxis = false;
   /// The sizes of the loops that it reduces.
   Polynomials reducedSizes;
+  /// Of a product's result. The last axis is that of its columns.
+  SmallVector<int64_t, 2> batchAxes, rowAxes;
 
 private:
   friend class BodyReader;
@@ -73,6 +75,7 @@ private:
   Node *evaluate(LoopNest &nest, ArrayRef<Polynomial> loops, const Node &read,
                  AddRead addRead) const;
   Node *unroll(LoopNest &nest, const Node &read, AddRead addRead) const;
+  Node *addTerm(LoopNest &nest, Node *total, Node *next) const;
   Node *reduce(LoopNest &nest, const Node &read, AddRead addRead) const;
   Node *multiply(LoopNest &nest, AddRead addRead) const;
 
@@ -91,6 +94,9 @@ private:
   /// The operand of a product that has the result's rows.
   unsigned leftFactor = 0;
 };
+
+/// The read in an `scf.if` that either reads an element or gives a value from outside; or null.
+tensor::ExtractOp conditionalReadIn(Operation *op);
 
 /// An `index` or an `i64`, which polynomials stand for.
 inline bool isWord(Value value) {

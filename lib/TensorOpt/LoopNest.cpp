@@ -1,7 +1,7 @@
 // A nest's loops, and how an index follows a reshape.
 
 #include "piton/TensorOpt/LoopNest.h"
-#include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/Dialect/Piton/IR/LayerOps.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -22,7 +22,7 @@ LoopSet loopsOf(ArrayRef<Polynomial> index) {
 }
 
 bool worksInOrder(Operation *op) {
-  return isa<RunningSumOp, TensorScatterOp, CountTrueOp, NonzeroOp, ArgMaxPoolOp>(op) ||
+  return isa<RunningSumOp, TensorScatterOp, CountTrueOp, NonzeroOp, ArgMaxPoolOp, WinogradOp>(op) ||
          (isa<linalg::GenericOp>(op) && op->hasAttr(kInOrderAttr));
 }
 
@@ -49,6 +49,21 @@ Polynomial LoopNest::positionIn(ArrayRef<Loop> loops) const {
   for (Loop loop : loops)
     position = position * sizes[loop] + Polynomial::loop(loop);
   return position;
+}
+
+std::optional<LoopList> LoopNest::loopsOfPosition(const Polynomial &position) const {
+  // Each loop must step over all that the ones inside it cover. An index such as `i + j` does not.
+  LoopList found;
+  auto loops = llvm::seq<Loop>(sizes.size());
+  for (LoopSet left = position.loops(); left.any(); left.reset(found.front())) {
+    Polynomial covered = countOf(setOf(found));
+    auto next = llvm::find_if(
+        loops, [&](Loop loop) { return left[loop] && position.stepOf(loop) == covered; });
+    if (next == loops.end())
+      return std::nullopt;
+    found.insert(found.begin(), *next);
+  }
+  return position.stepOf(kNoLoop) == 0 ? std::optional(found) : std::nullopt;
 }
 
 Polynomial LoopNest::positionOfRead(const Node &read) const {
@@ -110,8 +125,7 @@ LoopNest::Outcome LoopNest::confine(const Polynomial &low, const Polynomial &siz
     Polynomial step = low.stepOf(term.loop), length = sizes[term.loop];
     std::optional<Polynomial> inner = size.dividedBy(step),
                               above = inner ? length.dividedBy(*inner) : std::nullopt;
-    bool isFixed =
-        product && (llvm::is_contained(productLoops, term.loop) || term.loop == resultLoops.back());
+    bool isFixed = product && (productLoops.contains(term.loop) || term.loop == resultLoops.back());
     if (above && *above != 1 && !isFixed && sizes.size() < kMostLoops / 2) {
       split(term.loop, *inner, *above);
       return Outcome::Retry;
@@ -206,6 +220,10 @@ Node *LoopNest::resolve(Node *node) {
     operand = resolve(operand);
     node->uses |= operand->uses;
     node->depth = std::max(node->depth, operand->depth);
+  }
+  if (node->mask) {
+    node->mask = resolve(node->mask);
+    node->uses |= node->mask->uses;
   }
   if (node->kind == Node::Reduce) {
     node->uses = setOf(outerLoops);

@@ -2,11 +2,13 @@
 
 #include "NestBuilder.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
 namespace piton::kernel {
 
 bool isUpdate(Operation *op) {
   auto insert = dyn_cast<tensor::InsertSliceOp>(op);
-  return isa<AddSliceOp>(op) || (insert && rankOf(insert.getSource()) == rankOf(insert));
+  return isa<AddSliceOp, PadOp>(op) || (insert && rankOf(insert.getSource()) == rankOf(insert));
 }
 
 Node NestBuilder::readAll(Value tensor) {
@@ -29,6 +31,9 @@ void NestBuilder::startUpdate(Operation *update) {
   if (auto add = dyn_cast<AddSliceOp>(update)) {
     starts = getAsOpFoldResult(add.getStarts());
     steps = getAsOpFoldResult(add.getSteps());
+  } else if (auto pad = dyn_cast<PadOp>(update)) {
+    starts = getAsIndexOpFoldResult(pad.getContext(), pad.getStarts());
+    steps.assign(starts.size(), getAsIndexOpFoldResult(pad.getContext(), 1));
   } else {
     starts = llvm::cast<tensor::InsertSliceOp>(update).getMixedOffsets();
     steps = llvm::cast<tensor::InsertSliceOp>(update).getMixedStrides();
@@ -68,7 +73,7 @@ void NestBuilder::noteRead(Node *read) {
   SmallVector<Node *, 2> &known = reads[read->source];
   Node **twin = llvm::find_if(known, [&](Node *other) {
     return other->index == read->index && other->isFlat == read->isFlat &&
-           other->isFactor == read->isFactor;
+           other->isFactor == read->isFactor && other->mask == read->mask;
   });
   if (twin != known.end()) {
     (*twin)->isReduced |= read->isReduced;
@@ -90,14 +95,32 @@ void NestBuilder::seeThrough(TensorReshapeOp reshape) {
 
 //===--- Computing ---===//
 
+/// The nest's loops in the order of a product's batch, rows and columns, if they run over just
+/// those.
+static std::optional<LoopList> loopsOverProduct(const LoopNest &nest, const LinalgReader &op,
+                                                const Node &read) {
+  Polynomials shape = nest.symbols.shapeOf(op.result());
+  auto order = llvm::to_vector(llvm::concat<const int64_t>(op.batchAxes, op.rowAxes));
+  order.push_back(std::ssize(shape) - 1);
+  if (read.isFlat && !isIdentityPermutation(order))
+    return std::nullopt;
+  std::optional<LoopList> loops =
+      nest.loopsOfPosition(read.isFlat ? read.index[0]
+                                       : positionOf(applyPermutation(ArrayRef(read.index), order),
+                                                    applyPermutation(ArrayRef(shape), order)));
+  bool fits = loops && !loops->empty() && setOf(*loops) == setOf(nest.resultLoops) &&
+              nest.countOf(setOf(*loops)) == productOf(shape) &&
+              loops->back() == nest.resultLoops.back() && nest.sizes[loops->back()] == shape.back();
+  return fits ? loops : std::nullopt;
+}
+
 bool NestBuilder::canCompute(const LinalgReader &op, const Node &read) const {
-  Symbols &symbols = nest->symbols;
+  if (read.mask && op.kind > LinalgReader::Map)
+    return false;
   // A product's tiles take the place of the nest's own loops.
   if (op.kind == LinalgReader::Product)
-    return !read.isFactor && !nest->product && nest->rows.empty() && !nest->resultLoops.empty() &&
-           nest->positionOfRead(read) == nest->positionIn(nest->resultLoops) &&
-           nest->countOf(setOf(nest->resultLoops)) == symbols.countOf(op.result()) &&
-           nest->sizes[nest->resultLoops.back()] == symbols.shapeOf(op.result()).back();
+    return !read.isFactor && !nest->product && nest->rows.empty() &&
+           loopsOverProduct(*nest, op, read);
   if (read.isFlat && (!op.takesFlatIndex || !op.reducedSizes.empty()))
     return false;
   if (read.isFactor)
@@ -115,6 +138,8 @@ void NestBuilder::compute(const LinalgReader &op, Node &read) {
     nest->hasSeveralSweeps |= needsAnotherSweep(read);
     nest->reducesColumns |= !op.reducesLastAxis;
   }
+  if (op.kind == LinalgReader::Product)
+    nest->outerLoops = *loopsOverProduct(*nest, op, read);
   op.expand(*nest, read, [&](Node inner) { return addRead(std::move(inner)); });
 }
 
@@ -127,20 +152,8 @@ bool NestBuilder::visitsEachOnce(const Node &read) const {
   if (row < 0 ? used != outer && !nest->admitsOuter(used)
               : used != (outer | setOf(nest->rows[row])))
     return false;
-  if (nest->countOf(used) != nest->symbols.countOf(read.source) || position.stepOf(kNoLoop) != 0)
-    return false;
-  // Each loop must step over all that the ones inside it cover. An index such as `i + j` does not.
-  Polynomial covered = 1;
-  for (size_t left = used.count(); left > 0; --left) {
-    auto isNext = [&](Loop loop) { return used[loop] && position.stepOf(loop) == covered; };
-    auto loops = llvm::seq<Loop>(nest->sizes.size());
-    auto next = llvm::find_if(loops, isNext);
-    if (next == loops.end())
-      return false;
-    used.reset(*next);
-    covered = covered * nest->sizes[*next];
-  }
-  return true;
+  return !read.mask && nest->countOf(used) == nest->symbols.countOf(read.source) &&
+         nest->loopsOfPosition(position);
 }
 
 Node *NestBuilder::placeToStore(const LinalgReader &op) {

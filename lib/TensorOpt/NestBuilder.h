@@ -5,7 +5,7 @@
 #pragma once
 
 #include "LinalgReader.h"
-#include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/Dialect/Piton/IR/LayerOps.h"
 
 namespace piton::kernel {
 

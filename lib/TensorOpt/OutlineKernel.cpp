@@ -93,16 +93,22 @@ private:
     if (auto structured = dyn_cast<linalg::LinalgOp>(user);
         structured && structured.isDpsInit(&use))
       return initFor(structured);
+    if (auto stage = dyn_cast<DispatchOp>(user);
+        stage && use.getOperandNumber() >= stage.getInputs().size())
+      return destinationFor(stage.getResult(use.getOperandNumber() - stage.getInputs().size()));
     if (computed.contains(value) && !group.gathers.contains(user))
       return computed.at(value);
     // An op may name a tensor for its shape alone.
     return group.loaded.contains(originOf(value)) ? loadedTensor(value) : emptyLike(value);
   }
 
+  Value destinationFor(Value result) {
+    return destinations.contains(result) ? inShapeOf(result, destinations.at(result))
+                                         : emptyLike(result);
+  }
+
   Value initFor(linalg::LinalgOp op) {
-    Value result = op->getResult(0);
-    Value init = destinations.contains(result) ? inShapeOf(result, destinations.at(result))
-                                               : emptyLike(result);
+    Value init = destinationFor(op->getResult(0));
     if (op.getNumReductionLoops() == 0)
       return init;
     Value identity = op.getDpsInits()[0].getDefiningOp<linalg::FillOp>().getInputs()[0];

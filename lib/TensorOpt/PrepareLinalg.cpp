@@ -4,8 +4,8 @@
 //                                                  %ab = linalg.generic ins(%a, %b) outs(%zeros)
 //                                                  %y = linalg.generic add ins(%c, %ab) ...
 
+#include "Generics.h"
 #include "LinalgReader.h"
-#include "PrepareProducts.h"
 #include "PrepareResults.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
@@ -20,22 +20,6 @@ namespace piton {
 } // namespace piton
 
 namespace piton::kernel {
-
-template <typename Op>
-static SmallVector<Op> opsIn(func::FuncOp function) {
-  SmallVector<Op> ops;
-  function.walk([&](Op op) { ops.push_back(op); });
-  return ops;
-}
-
-static void replace(Operation *op, Value replacement) {
-  op->getResult(0).replaceAllUsesWith(replacement);
-  op->erase();
-}
-
-static Value emptyLike(Emitter &e, Value tensor) {
-  return createEmpty(e, tensor.getType(), sizesOf(e, tensor));
-}
 
 //===--- Shapes ---===//
 
@@ -94,6 +78,23 @@ static void restoreDroppedAxes(tensor::InsertSliceOp insert) {
   Type type = insert.getType().clone(insert.getStaticSizes());
   insert.getSourceMutable().assign(TensorReshapeOp::create(
       e, type, insert.getSource(), dynamicSizes(e, type, numbersOf(e, insert.getMixedSizes()))));
+}
+
+/// One thread may have to fill all of a border, so that must not be much larger than what is
+/// inside.
+static void readAsPad(tensor::InsertSliceOp insert) {
+  constexpr double kMostGrowth = 8;
+  std::optional<SmallVector<int64_t>> starts = getConstantIntValues(insert.getMixedOffsets());
+  Symbols symbols;
+  if (!starts || !areAllConstantIntValue(insert.getMixedStrides(), 1) ||
+      symbols.estimate(symbols.countOf(insert.getDest())) >
+          kMostGrowth * symbols.estimate(symbols.countOf(insert.getSource())) ||
+      !PadOp::fits(insert.getSourceType(), *starts, insert.getType()))
+    return;
+  Emitter e(insert);
+  if (Value border = uniformValueOf(e, insert.getDest()))
+    replace(insert,
+            PadOp::create(e, insert.getSource(), emptyLike(e, insert.getDest()), border, *starts));
 }
 
 /// Asking a tensor for its size must not keep it from being fused away.
@@ -224,8 +225,10 @@ struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
   void prepare(Operation *op) {
     if (isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::CastOp>(op))
       return prepareReshape(op);
-    if (auto insert = dyn_cast<tensor::InsertSliceOp>(op))
-      return restoreDroppedAxes(insert);
+    if (auto insert = dyn_cast<tensor::InsertSliceOp>(op)) {
+      restoreDroppedAxes(insert);
+      return readAsPad(insert);
+    }
     if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
       return prepareGeneric(readAsView(slice));
     auto structured = dyn_cast<linalg::LinalgOp>(op);
@@ -255,9 +258,6 @@ struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
     if (StringRef unknown = LinalgReader::whyUnknown(op); !unknown.empty()) {
       explain(op.getLoc(), (unknown + ", so it runs one element at a time").str());
       op->setAttr(kInOrderAttr, UnitAttr::get(op.getContext()));
-    } else if (Location line = op.getLoc();
-               op.getNumReductionLoops() != 0 && rewriteAsMatrixProduct(op)) {
-      explain(line, "is a sum of products, so it becomes a product of matrices");
     }
   }
 

@@ -55,7 +55,39 @@ static void mergeLoops(LoopNest &nest, const LoopList &loops) {
   }
 }
 
+SmallVector<Axis> axesOf(const LoopNest &nest, const Polynomial &position, ArrayRef<Loop> loops) {
+  SmallVector<Axis> axes;
+  for (Loop loop : loops) {
+    Polynomial step = position.stepOf(loop);
+    if (axes.empty() || axes.back().step != step * nest.sizes[loop])
+      axes.push_back({{}, 1, 0});
+    axes.back().loops.push_back(loop);
+    axes.back().size = axes.back().size * nest.sizes[loop];
+    axes.back().step = step;
+  }
+  if (axes.empty())
+    axes.push_back({{}, 1, 0});
+  return axes;
+}
+
+/// A tile runs along one axis of the left factor at a time, so the longest comes last.
+static void orderDepth(LoopNest &nest) {
+  const Polynomial &left = nest.product->operands[0]->position;
+  LoopList &depth = nest.productLoops.depth;
+  auto estimate = [&](const Polynomial &number) { return nest.symbols.estimate(number); };
+  llvm::stable_sort(
+      depth, [&](Loop a, Loop b) { return estimate(left.stepOf(a)) > estimate(left.stepOf(b)); });
+  SmallVector<Axis> axes = axesOf(nest, left, depth);
+  llvm::stable_sort(
+      axes, [&](const Axis &a, const Axis &b) { return estimate(a.size) < estimate(b.size); });
+  depth.clear();
+  for (const Axis &axis : axes)
+    depth.append(axis.loops);
+}
+
 void simplifyLoops(LoopNest &nest) {
+  if (nest.product)
+    orderDepth(nest);
   for (LoopList &row : nest.rows) {
     auto isOnRow = [&](const Store &store) { return (store.position.loops() & setOf(row)).any(); };
     auto denseLoads = [&](Loop loop) {
@@ -113,8 +145,8 @@ TransposedLoads transposedLoadsOf(const LoopNest &nest) {
   Loop lanes = nest.outerLoops.back();
   for (Loop along : llvm::reverse(ArrayRef(nest.outerLoops).drop_back())) {
     auto loads = llvm::filter_to_vector(nest.order, [&](Node *node) {
-      return node->kind == Node::Load && node->operands.empty() && node->uses[lanes] &&
-             !nest.isDense(node, lanes) && node->position.stepOf(along) == 1;
+      return node->kind == Node::Load && node->operands.empty() && !node->mask &&
+             node->uses[lanes] && !nest.isDense(node, lanes) && node->position.stepOf(along) == 1;
     });
     if (!loads.empty() && !isShort(along))
       return {along, SmallVector<Node *>(ArrayRef(loads).take_front(kMostLoads))};

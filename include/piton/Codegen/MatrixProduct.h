@@ -6,7 +6,7 @@
 #pragma once
 
 #include "piton/Codegen/Target.h"
-#include "piton/Dialect/Piton/IR/Emitter.h"
+#include "piton/Dialect/Piton/IR/LayerOps.h"
 
 namespace piton {
 
@@ -19,50 +19,66 @@ struct ProductTiles {
   int64_t rows = 1, columns = 1;
   /// The most rows of a panel.
   int64_t depth = 1 << 16;
+  /// The most panels of a block.
+  int64_t panels = 1;
 };
 
-/// Multiplies blocks of the left matrix's rows by one panel's width of the right matrix.
+/// Multiplies blocks of the left matrix's rows by a few panels of the right matrix.
 class MatrixProduct {
 public:
-  struct Sizes {
+  struct Shape {
     /// Of the whole left matrix, and of the largest block.
     Expr rows, blockRows;
     Expr depth;
+    /// If there is one, only runs of this length lie evenly along the depth of the left matrix.
+    std::optional<Expr> run = {};
+    /// Whether all the panels lie in memory already, one after the other.
+    bool isPacked = false;
+    std::optional<DotKind> dot = {};
   };
   /// It takes its buffers where it is made.
-  MatrixProduct(Emitter &e, Type element, ProductTiles tiles, const Sizes &sizes);
+  MatrixProduct(Emitter &e, Type element, ProductTiles tiles, Shape shape);
 
+  /// Some of the right matrix's rows, and at most one panel's columns within a block.
+  struct Patch {
+    Expr firstRow, rows, firstColumn, columns;
+  };
   struct Block {
     Address left;
     /// Of the left matrix, in bytes.
     Expr rowStride, depthStride;
     Expr rows, columns;
-    /// Copies `count` rows of the right matrix, from `first` on, into the panel.
-    function_ref<void(const Expr &first, const Expr &count, const Address &panel)> pack;
+    /// Copies a patch into a panel, unless the product is packed.
+    function_ref<void(const Patch &, const Address &panel)> pack;
     /// Takes the sums of one of the block's rows.
     function_ref<void(const Expr &row, const Address &sums)> finishRow;
-    /// If there is one, it runs ahead of the tile at `row`, with the same rows as `pack`.
-    function_ref<void(const Expr &first, const Expr &count, const Expr &row)> beforeTile = {};
-    /// If it has a buffer, the whole panel lies there already, and the next one follows it.
+    /// If there is one, it runs ahead of the tile at `row`, unless the product is packed.
+    function_ref<void(const Patch &, const Expr &row)> beforeTile = {};
+    /// The block's first panel, if the product is packed.
     Address packed = {};
+    /// If it has a buffer, it lists where each row of the left matrix lies, in place of the stride.
+    Address rowOffsets = {};
+    /// Where the run lies that starts at a depth, if there are runs.
+    function_ref<Expr(const Expr &)> offsetOfRun = {};
   };
   void multiply(const Block &block);
 
-  /// From one row of the panel to the next.
+  /// From one row of a panel to the next.
   int64_t panelStride() const;
 
 private:
-  void multiplyTile(const Block &block, const Expr &row, const Expr &first, const Expr &count,
-                    const Address &tile);
+  void forEachPatch(const Block &block, const Expr &first, const Expr &count,
+                    function_ref<void(const Patch &)> body);
+  Address panelOf(const Block &block, const Patch &patch) const;
+  void multiplyTile(const Block &block, const Patch &patch, const Expr &row, const Address &tile);
 
   Emitter &e;
   Type element;
   ProductTiles tiles;
+  Shape shape;
   /// A product that is too deep for one panel takes several layers, each of `layerDepth`.
-  Expr depth, layers, layerDepth;
-  /// The rows of the last tile, if it is known to have fewer; or else 0.
-  int64_t lastRows;
-  Address panel, sums;
+  Expr layers, layerDepth;
+  Address panels, sums;
 };
 
 } // namespace piton

@@ -58,6 +58,8 @@ struct Target {
   bool hasRounding = false;
   /// For x86's `vscalefps` and `vrangeps`.
   bool hasAvx512 = false;
+  /// Whether it has an instruction for the dot products of 16-bit integers, of bytes, and of bf16.
+  bool hasShortDot = false, hasByteDot = false, hasBf16Dot = false;
 };
 
 } // namespace piton

@@ -49,6 +49,9 @@ def TileKernelsPass : Pass<"piton-tile-kernels", "::mlir::ModuleOp"> {
     A kernel becomes a `piton.parallel` over its tiles, with `scf.for`, loops over lanes and tile ops
     inside, and no vector type. One that is dispatched more than once becomes a function, unless it
     is tiny. A schedule whose strategy does not suit its kernel is an error.
+
+    The first call of the program packs each constant right factor of a product, and runs the
+    dispatches that are marked `once`. It gives back the memory of the constants that only those read.
   }];
   let dependentDialects = ["::piton::PitonDialect"];
 }

@@ -15,16 +15,18 @@ using LoopList = SmallVector<Loop, 4>;
 /// A scalar that depends on some of a nest's loops.
 struct Node {
   enum Kind : uint8_t {
-    Read,     ///< `source` at `index`, before it is known whether that is computed or loaded.
-    Same,     ///< Its operand: a read that is computed in place.
-    Load,     ///< `source` at `position`, plus each operand times that entry of `index`.
-    Scalar,   ///< `source`, which is the same for all elements.
-    Constant, ///< `constant`.
-    Index,    ///< `position`.
-    Apply,    ///< `op` on the operands.
-    Combine,  ///< `combiner` on two operands; with none, its identity.
-    Reduce,   ///< `combiner` on its operand, all along the row `row`.
-    Product,  ///< The matrix product of two loads.
+    Read,        ///< `source` at `index`, before it is known whether that is computed or loaded.
+    Same,        ///< Its operand: a read that is computed in place.
+    Load,        ///< `source` at `position`, plus each operand times that entry of `index`.
+    Scalar,      ///< `source`, which is the same for all elements.
+    Constant,    ///< `constant`.
+    Index,       ///< `position`.
+    Apply,       ///< `op` on the operands.
+    Combine,     ///< `combiner` on two operands; with none, its identity.
+    MultiplyAdd, ///< The product of its first two operands, plus the third. It may round once.
+    Choose,      ///< Its second operand if its first is true, and otherwise its third.
+    Reduce,      ///< `combiner` on its operand, all along the row `row`.
+    Product,     ///< The matrix product of two loads, whose elements `op` multiplies.
   };
 
   Kind kind;
@@ -39,6 +41,8 @@ struct Node {
   vector::CombiningKind combiner = {};
   int row = -1;
 
+  /// Of a read or a load: where this is false, its index may be out of bounds, and it is not used.
+  Node *mask = nullptr;
   /// Of a read: `index` is one row-major position, which could not be split into axes.
   bool isFlat = false;
   /// Of a read: it feeds a matrix product, and so must stay a load; it feeds a reduction.
@@ -57,6 +61,18 @@ struct Store {
   bool adds = false;
 };
 
+/// Both factors depend on the depth. Only the left one depends on the rows, and only the right one
+/// on the columns.
+struct ProductLoops {
+  bool contains(Loop loop) const {
+    return loop == columns ||
+           llvm::is_contained(llvm::concat<const Loop>(batch, rows, depth), loop);
+  }
+
+  LoopList batch, rows, depth;
+  Loop columns = kNoLoop;
+};
+
 /// For each index of its outer loops, a nest sweeps its rows as often as its reductions need.
 /// Without reductions there are no rows, and all its loops are outer.
 struct LoopNest {
@@ -69,6 +85,8 @@ struct LoopNest {
   Polynomial countOf(const LoopSet &loops) const;
   /// The row-major position within these loops.
   Polynomial positionIn(ArrayRef<Loop> loops) const;
+  /// The loops within which it is that, if there are any.
+  std::optional<LoopList> loopsOfPosition(const Polynomial &position) const;
   /// That of a read in its tensor.
   Polynomial positionOfRead(const Node &read) const;
   /// The row that has one of these loops, or -1.
@@ -99,9 +117,9 @@ struct LoopNest {
   /// Each row is a list of inner loops.
   SmallVector<LoopList, 1> rows;
 
-  /// A product has loops of its own: those of the batch, and then its rows, columns and depth.
+  /// A product has loops of its own. The outer loops run over its batch, rows and columns in turn.
   Node *product = nullptr;
-  LoopList productLoops;
+  ProductLoops productLoops;
 
   /// Whether a reduction feeds a later sweep; whether one runs across the order of memory.
   bool hasSeveralSweeps = false, reducesColumns = false;

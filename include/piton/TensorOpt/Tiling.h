@@ -19,6 +19,14 @@ inline constexpr int64_t kShortestRow = 64;
 /// neighbouring loops that all loads and stores walk as one. Every strategy but `plain` starts so.
 void simplifyLoops(LoopNest &nest);
 
+/// Loops that a position walks as one.
+struct Axis {
+  LoopList loops;
+  Polynomial size, step;
+};
+/// As few as can be, and at least one.
+SmallVector<Axis> axesOf(const LoopNest &nest, const Polynomial &position, ArrayRef<Loop> loops);
+
 /// The outer loops that may be merged. Those of a product keep its columns apart.
 ArrayRef<Loop> mergeableOuterLoops(const LoopNest &nest);
 /// The pairs of numbers that must turn out equal for two loops to be walked as one. Nothing if
@@ -58,6 +66,9 @@ int64_t interleavedWaysOf(const LoopNest &nest);
 /// alone would give too few tasks.
 Expr rowsPerTask(const Expr &rows, const Expr &panels, int64_t most);
 
+inline bool isUnscheduled(Operation *op) {
+  return isa<FusedKernelOp>(op) && !cast<FusedKernelOp>(op).getSchedule();
+}
 /// Whether a strategy can compute the nest.
 bool suits(Strategy strategy, const LoopNest &nest);
 

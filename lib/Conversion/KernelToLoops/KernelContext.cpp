@@ -38,7 +38,9 @@ Address KernelContext::addressOf(Value tensor) {
 
 void KernelContext::parallel(const Expr &count, const Expr &work,
                              function_ref<void(Expr, Expr)> body) {
-  if (isPlain())
+  if (part)
+    body(part->begin * (count / part->rows), part->end * (count / part->rows));
+  else if (isPlain())
     body(0, count);
   else
     e.parallel(count, work, body);
@@ -47,6 +49,21 @@ void KernelContext::parallel(const Expr &count, const Expr &work,
 void KernelContext::forEachItem(const Expr &count, const Expr &work,
                                 function_ref<void(Expr)> body) {
   parallel(count, work, [&](const Expr &begin, const Expr &end) { e.loop(begin, end, 1, body); });
+}
+
+/// Unsigned division is the cheaper.
+std::pair<Expr, Expr> divide(const Expr &number, const Expr &divisor) {
+  if (divisor.is(1))
+    return {number, 0};
+  Expr quotient = (number.asUnsigned() / divisor).asUnsigned(false);
+  return {quotient, number - quotient * divisor};
+}
+
+Expr multiplyAdd(const Target &target, const Expr &a, const Expr &b, const Expr &c) {
+  if (!target.hasFma)
+    return a * b + c;
+  Emitter &e = a.emitter();
+  return e.make<math::FmaOp>(e.value(a), e.value(b, a.type()), e.value(c, a.type()));
 }
 
 Expr combine(vector::CombiningKind kind, const Expr &a, const Expr &b) {

@@ -2,13 +2,20 @@
 #pragma once
 
 #include "piton/Codegen/Target.h"
-#include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/Dialect/Piton/IR/LayerOps.h"
 #include "piton/TensorOpt/LoopNest.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace piton::kernel {
+
+/// The share of its work that a stage of a chain does at a time: from `begin` to `end` of the
+/// chain's `rows`, and at most `most` of them.
+struct Part {
+  Expr begin, end, rows;
+  int64_t most;
+};
 
 class KernelContext {
 public:
@@ -24,15 +31,16 @@ public:
   Address addressOf(Value tensor);
 
   bool isPlain() const { return schedule.getStrategy() == Strategy::Plain; }
-  /// `Emitter::parallel`, but on one thread if the schedule is plain.
+  /// `Emitter::parallel`, but on one thread if the schedule is plain, or if there is a part.
   void parallel(const Expr &count, const Expr &work, function_ref<void(Expr, Expr)> body);
   void forEachItem(const Expr &count, const Expr &work, function_ref<void(Expr)> body);
 
   Emitter &e;
   const Target &target;
   ScheduleAttr schedule;
-  /// Whether the buffer of a product's right factor holds its panels instead.
-  bool hasPanels = false;
+  std::optional<Part> part;
+  /// If it has a buffer, a product's right factor lies there in panels.
+  Address panels;
 
 private:
   Symbols &symbols;
@@ -40,8 +48,15 @@ private:
   IRMapping values;
 };
 
+/// For numbers of at least 0: their quotient and their remainder.
+std::pair<Expr, Expr> divide(const Expr &number, const Expr &divisor);
+/// `a * b + c`, which rounds once if the target can.
+Expr multiplyAdd(const Target &target, const Expr &a, const Expr &b, const Expr &c);
 /// As `Emitter::combine`, but either zero may win a tie, which is cheaper.
 Expr combine(vector::CombiningKind kind, const Expr &a, const Expr &b);
+
+/// Writes all of the result that the source will not.
+void fillBorder(PadOp op, KernelContext &context);
 
 // The kernels of one op that works in order.
 void emitInOrder(RunningSumOp op, KernelContext &context);
@@ -49,6 +64,7 @@ void emitInOrder(TensorScatterOp op, KernelContext &context);
 void emitInOrder(CountTrueOp op, KernelContext &context);
 void emitInOrder(NonzeroOp op, KernelContext &context);
 void emitInOrder(ArgMaxPoolOp op, KernelContext &context);
+void emitInOrder(WinogradOp op, KernelContext &context);
 void emitInOrder(linalg::GenericOp op, KernelContext &context);
 
 } // namespace piton::kernel

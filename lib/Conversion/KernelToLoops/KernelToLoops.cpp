@@ -7,14 +7,15 @@
 //   piton.dispatch @kernel ins(%from) outs(%to)                 piton.write exp(%v), %to[...]
 //                                                         } } }
 //
-// Elementwise.cpp, Rows.cpp, Columns.cpp and Matmul.cpp have the strategies. Scan.cpp,
-// Scatter.cpp, Nonzero.cpp, Pooling.cpp and Generic.cpp have the ops that take their elements in
-// order.
+// Elementwise.cpp, Rows.cpp, Columns.cpp, Matmul.cpp and Stages.cpp have the strategies. Scan.cpp,
+// Scatter.cpp, Nonzero.cpp, Pooling.cpp, Winograd.cpp and Generic.cpp have the ops that take their
+// elements in order.
 
-#include "NestEmitter.h"
-#include "PackWeights.h"
+#include "FirstCall.h"
+#include "KernelEmitter.h"
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/TensorOpt/Globals.h"
 
 namespace piton {
 #define GEN_PASS_DEF_TILEKERNELSPASS
@@ -32,82 +33,65 @@ static bool isTiny(FusedKernelOp kernel) {
   });
 }
 
-static LogicalResult verifyInOrder(FusedKernelOp kernel) {
-  Operation *root = rootOf(kernel);
-  auto takesArguments = [&](Operation &op) {
-    return &op == root || !hasTensors(&op) || isa<TensorReshapeOp>(op);
-  };
-  auto scatter = dyn_cast<TensorScatterOp>(root);
-  auto generic = dyn_cast<linalg::GenericOp>(root);
-  if (!llvm::all_of(kernel.front().without_terminator(), takesArguments) ||
-      kernel.getYielded() != root->getResults().take_front(kernel.getNumResults()) ||
-      (generic &&
-       !llvm::equal(llvm::map_range(generic.getOutputs(), originOf), kernel.getDestinations())) ||
-      (scatter && scatter.getBase() && originOf(scatter.getBase()) != kernel.getDestinations()[0]))
-    return root->emitOpError("must be alone in its kernel, and work on the kernel's arguments");
-  return success();
-}
-
 namespace {
 
-class KernelLowering {
+/// Turns the dispatches of one kernel into its code, or into calls of that.
+class DispatchLowering {
 public:
-  KernelLowering(FusedKernelOp kernel, const Target &target) : kernel(kernel), target(target) {}
+  DispatchLowering(FusedKernelOp kernel, KernelEmitter &emitter, SymbolTable &symbols,
+                   FirstCall &firstCall)
+      : kernel(kernel), emitter(emitter), symbols(symbols), firstCall(firstCall) {}
 
-  LogicalResult read() {
-    Strategy strategy = kernel.getScheduleAttr().getStrategy();
-    Operation *root = rootOf(kernel);
-    bool isSuited = strategy == Strategy::Plain;
-    if (root && worksInOrder(root)) {
-      if (failed(verifyInOrder(kernel)))
-        return failure();
-      isSuited |= strategy == (isa<RunningSumOp>(root) ? Strategy::Scan : Strategy::InOrder);
+  LogicalResult lower(DispatchOp dispatch, bool isShared) {
+    Emitter e(dispatch);
+    SmallVector<Value> operands(dispatch->getOperands());
+    llvm::SmallBitVector packed(operands.size());
+    auto run = [&] {
+      if (isShared)
+        func::CallOp::create(e, functionFor(ValueRange(operands).getTypes(), packed), operands);
+      else
+        emitter.emit(e, operands, packed);
+    };
+    if (dispatch.getOnce()) {
+      memref::GlobalOp room = fixedGlobalAt(dispatch.getOutputs()[0], symbols);
+      if (!room || !room.isUninitialized())
+        return dispatch.emitOpError("can run once only if it writes an uninitialized global");
+      firstCall.fillOnce(e, room, run);
     } else {
-      nest = readLoopNest(kernel, symbols, strategy == Strategy::Plain);
-      if (!nest)
-        return failure();
-      if (strategy != Strategy::Plain)
-        simplifyLoops(*nest);
-      isSuited = suits(strategy, *nest);
+      for (unsigned input : llvm::seq<unsigned>(dispatch.getInputs().size()))
+        if (std::optional<RightFactor> factor = emitter.factorAt(input))
+          if (Value panels = firstCall.panelsOf(e, operands[input], *factor)) {
+            operands[input] = panels;
+            packed.set(input);
+          }
+      run();
     }
-    if (isSuited)
-      return success();
-    return kernel.emitOpError("cannot run with the strategy '")
-           << stringifyStrategy(strategy)
-           << "'; remove its schedule, and --piton-choose-tiles picks one";
-  }
-
-  void packWeights(WeightPacker &packer, ArrayRef<DispatchOp> dispatches) {
-    hasPanels = nest && packer.pack(*nest, kernel.getScheduleAttr(), dispatches);
-  }
-
-  void emit(Emitter &e, ValueRange operands) {
-    KernelContext context(e, target, symbols, kernel, operands);
-    context.hasPanels = hasPanels;
-    if (nest)
-      return emitNest(*nest, context);
-    TypeSwitch<Operation *>(rootOf(kernel))
-        .Case<RunningSumOp, TensorScatterOp, CountTrueOp, NonzeroOp, ArgMaxPoolOp,
-              linalg::GenericOp>([&](auto op) { emitInOrder(op, context); });
-  }
-
-  /// It takes the kernel's name, since the kernel is about to go.
-  func::FuncOp emitFunction(TypeRange arguments) {
-    Emitter e(kernel);
-    auto function = func::FuncOp::create(e, kernel.getSymName(), e.getFunctionType(arguments, {}));
-    function.setPrivate();
-    e.setInsertionPointToStart(function.addEntryBlock());
-    emit(e, function.getArguments());
-    func::ReturnOp::create(e);
-    return function;
+    dispatch.erase();
+    return success();
   }
 
 private:
+  /// The first takes the kernel's name, since the kernel is about to go.
+  func::FuncOp functionFor(TypeRange arguments, const llvm::SmallBitVector &packed) {
+    for (auto &[known, function] : functions)
+      if (known == packed)
+        return function;
+    Emitter e(kernel);
+    auto function = func::FuncOp::create(e, kernel.getSymName(), e.getFunctionType(arguments, {}));
+    function.setPrivate();
+    if (!functions.empty())
+      symbols.insert(function);
+    e.setInsertionPointToStart(function.addEntryBlock());
+    emitter.emit(e, function.getArguments(), packed);
+    func::ReturnOp::create(e);
+    return functions.emplace_back(packed, function).second;
+  }
+
   FusedKernelOp kernel;
-  const Target &target;
-  Symbols symbols;
-  std::unique_ptr<LoopNest> nest;
-  bool hasPanels = false;
+  KernelEmitter &emitter;
+  SymbolTable &symbols;
+  FirstCall &firstCall;
+  SmallVector<std::pair<llvm::SmallBitVector, func::FuncOp>, 1> functions;
 };
 
 struct TileKernels : piton::impl::TileKernelsPassBase<TileKernels> {
@@ -119,13 +103,27 @@ struct TileKernels : piton::impl::TileKernelsPassBase<TileKernels> {
     if (kernels.empty())
       return;
     DenseMap<StringRef, SmallVector<DispatchOp>> dispatches;
-    module.walk([&](DispatchOp dispatch) { dispatches[dispatch.getKernel()].push_back(dispatch); });
+    for (auto function : module.getOps<func::FuncOp>())
+      function.walk(
+          [&](DispatchOp dispatch) { dispatches[dispatch.getKernel()].push_back(dispatch); });
     Target target = Target::of(module);
-    WeightPacker packer(module);
-    for (FusedKernelOp kernel : kernels)
-      if (failed(lower(kernel, dispatches[kernel.getSymName()], target, packer)))
+    SymbolTable symbols(module);
+    FirstCall firstCall(module, symbols, target);
+    for (FusedKernelOp kernel : kernels) {
+      std::unique_ptr<KernelEmitter> emitter = KernelEmitter::read(kernel, symbols, target);
+      if (!emitter)
         return signalPassFailure();
-    packer.finish();
+      DispatchLowering lowering(kernel, *emitter, symbols, firstCall);
+      ArrayRef<DispatchOp> own = dispatches[kernel.getSymName()];
+      for (DispatchOp dispatch : own)
+        // What runs once is a function too, so that its buffers stay out of its caller's frame.
+        if (failed(lowering.lower(dispatch,
+                                  (own.size() > 1 && !isTiny(kernel)) || dispatch.getOnce())))
+          return signalPassFailure();
+    }
+    for (FusedKernelOp kernel : kernels)
+      kernel.erase();
+    firstCall.discardSpentGlobals();
   }
 
   static LogicalResult requireEarlierPasses(ModuleOp module) {
@@ -133,36 +131,12 @@ struct TileKernels : piton::impl::TileKernelsPassBase<TileKernels> {
       return op->getName().getDialectNamespace() == "linalg" &&
              !op->getParentOfType<FusedKernelOp>();
     };
-    auto isUnscheduled = [](Operation *op) {
-      return isa<FusedKernelOp>(op) && !llvm::cast<FusedKernelOp>(op).getSchedule();
-    };
     auto isOnTensors = [](Operation *op) {
       return !isa<func::FuncOp>(op) && hasTensors(op) && !op->getParentOfType<FusedKernelOp>();
     };
     return success(succeeded(requireEarlierPass(module, "piton-form-kernels", isUnfused)) &&
                    succeeded(requireEarlierPass(module, "piton-choose-tiles", isUnscheduled)) &&
                    succeeded(requireEarlierPass(module, "piton-assign-buffers", isOnTensors)));
-  }
-
-  static LogicalResult lower(FusedKernelOp kernel, ArrayRef<DispatchOp> dispatches,
-                             const Target &target, WeightPacker &packer) {
-    KernelLowering lowering(kernel, target);
-    if (failed(lowering.read()))
-      return failure();
-    lowering.packWeights(packer, dispatches);
-    func::FuncOp shared;
-    if (dispatches.size() > 1 && !isTiny(kernel))
-      shared = lowering.emitFunction(dispatches.front()->getOperandTypes());
-    for (DispatchOp dispatch : dispatches) {
-      Emitter e(dispatch);
-      if (shared)
-        func::CallOp::create(e, shared, dispatch.getOperands());
-      else
-        lowering.emit(e, dispatch.getOperands());
-      dispatch.erase();
-    }
-    kernel.erase();
-    return success();
   }
 };
 

@@ -6,6 +6,8 @@
 namespace piton::kernel {
 
 void emitNest(const LoopNest &nest, KernelContext &context) {
+  if (auto pad = nest.stores[0].tensor.getDefiningOp<PadOp>())
+    fillBorder(pad, context);
   if (nest.countOf(setOf(nest.outerLoops)) == 0)
     return;
   NestEmitter loops(nest, context);
@@ -88,14 +90,6 @@ Expr NestEmitter::positionIn(ArrayRef<Loop> loops) const {
   return position;
 }
 
-/// For numbers of at least 0, for which unsigned division is cheaper.
-static std::pair<Expr, Expr> divide(const Expr &number, const Expr &divisor) {
-  if (divisor.is(1))
-    return {number, 0};
-  Expr quotient = (number.asUnsigned() / divisor).asUnsigned(false);
-  return {quotient, number - quotient * divisor};
-}
-
 void NestEmitter::moveTo(ArrayRef<Loop> loops, Expr position) {
   for (Loop loop : llvm::reverse(loops))
     std::tie(position, at[loop]) =
@@ -118,9 +112,29 @@ Expr NestEmitter::rowsOfTile(Loop loop, const Expr &length) const {
   return max(min(rows, sizes[loop]), 1);
 }
 
+void NestEmitter::forEachRunOfPart(ArrayRef<Loop> loops, function_ref<void(ArrayRef<Expr>)> body) {
+  context.parallel(countOf(loops), 0, [&](const Expr &begin, const Expr &end) {
+    e.loopWhile(
+        e.typed(begin, e.getI64Type()), [&](ArrayRef<Expr> next) { return next[0] < end; },
+        [&](ArrayRef<Expr> next) {
+          moveTo(loops, next[0]);
+          Exprs lengths(loops.size(), 1);
+          lengths.back() = min(sizes[loops.back()] - at[loops.back()], end - next[0]);
+          forgetValues();
+          body(lengths);
+          return Exprs{next[0] + lengths.back()};
+        });
+  });
+}
+
 void NestEmitter::forEachTile(ArrayRef<Loop> loops, ArrayRef<Expr> tile, const Expr &work,
                               function_ref<void()> prepare,
                               function_ref<void(ArrayRef<Expr>)> body) {
+  if (context.part) {
+    if (prepare)
+      prepare();
+    return forEachRunOfPart(loops, body);
+  }
   Exprs tiles;
   for (auto [loop, length] : llvm::zip_equal(loops, tile))
     tiles.push_back(length.is(1) ? sizes[loop] : ceilDiv(sizes[loop], length));
@@ -223,13 +237,14 @@ Expr NestEmitter::load(Node *node) {
     else
       from = outsideLanes([&] { return from + index * context.evaluate(scale) * bytesOf(type); });
   }
+  Expr mask = node->mask ? valueOf(node->mask) : true;
   if (!variesByLane(node))
-    return e.load(type, from);
+    return e.load(type, from, mask);
   const Expr &step = walkOf(node).steps[lanes];
-  if (!varying.is(0) || !nest.isDense(node, lanes))
-    return e.load(type, from, true, laneOffsets(step, node->source, type, varying));
+  if (!varying.is(0) || !nest.isDense(node, lanes) || (node->mask && !step.is(1)))
+    return e.load(type, from, mask, laneOffsets(step, node->source, type, varying));
   if (step.is(1))
-    return e.read(type, from);
+    return e.read(type, from, {}, mask);
   // A `?` that turns out to be 1 gives all lanes one element.
   Expr first = outsideLanes([&] { return e.load(type, from); });
   Expr moves = outsideLanes([&] { return step != 0; });
@@ -259,6 +274,10 @@ Expr NestEmitter::compute(Node *node) {
   case Node::Combine:
     return operands.empty() ? e.identity(node->combiner, node->type)
                             : combine(node->combiner, operands[0], operands[1]);
+  case Node::MultiplyAdd:
+    return multiplyAdd(context.target, operands[0], operands[1], operands[2]);
+  case Node::Choose:
+    return select(operands[0], operands[1], operands[2]);
   case Node::Index: {
     const Walk &walk = walkOf(node);
     unsigned width = node->type.getIntOrFloatBitWidth();

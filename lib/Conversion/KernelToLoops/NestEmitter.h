@@ -78,6 +78,7 @@ public:
 
 private:
   void addWalk(const void *key, const Polynomial &position, Address base);
+  void forEachRunOfPart(ArrayRef<Loop> loops, function_ref<void(ArrayRef<Expr>)> body);
   void mergeAtRunTime(ArrayRef<Loop> loops);
   Expr positionOf(const Walk &walk) const;
   bool variesByLane(const Node *node) const { return lanes != kNoLoop && node->uses[lanes]; }

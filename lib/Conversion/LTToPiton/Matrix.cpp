@@ -80,10 +80,10 @@ static void lower(Lowering &lowering, MatmulOp) {
   MatrixProduct product(e, f32, tiles, {m, m, k});
   e.loop(0, select(m > 0, n, 0), tiles.columns, [&](const Expr &column) {
     Expr columns = (n % tiles.columns).is(0) ? tiles.columns : min(n - column, tiles.columns);
-    auto pack = [&](const Expr &first, const Expr &count, const Address &panel) {
-      e.loop(0, count, 1, [&](const Expr &step) {
-        Address from =
-                    right + ((first + step) * n + column) * (element.getIntOrFloatBitWidth() / 8),
+    auto pack = [&](const MatrixProduct::Patch &patch, const Address &panel) {
+      e.loop(0, patch.rows, 1, [&](const Expr &step) {
+        Address from = right + ((patch.firstRow + step) * n + column) *
+                                   (element.getIntOrFloatBitWidth() / 8),
                 to = panel + step * product.panelStride();
         e.lanes(columns, 0, [&] { e.write(e.read(element, from).toFloat(32), to); });
       });

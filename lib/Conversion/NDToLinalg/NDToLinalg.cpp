@@ -37,7 +37,8 @@ public:
   Value run() {
     return TypeSwitch<Operation *, Value>(op)
         .Case<Elementwise, CoreBroadcastOp, CoreTransposeOp, CoreSliceOp, CoreIotaOp, CoreUpdateOp,
-              CoreGatherOp, CoreReduceOp, CoreMatmulOp>([&](auto known) { return lower(known); })
+              CoreGatherOp, CoreReduceOp, CoreMatmulOp, CoreConvolveOp>(
+            [&](auto known) { return lower(known); })
         .DefaultUnreachable("it has been decomposed");
   }
 
@@ -241,6 +242,22 @@ private:
                e.getAffineMapArrayAttr(
                    {matrix(rows, inner), matrix(inner, columns), matrix(rows, columns)}))
         .getResult(0);
+  }
+
+  /// Its loops are the result's, then a window's, and then a group's channels.
+  Value lower(CoreConvolveOp convolution) {
+    int64_t rank = type.getRank(), spatial = rank - 3, group = rank - 2, channel = rank + spatial;
+    Input x{convolution.getInput(), loops(0)}, filters{convolution.getFilters(), {}};
+    for (int64_t axis : llvm::seq(spatial)) {
+      AffineExpr tap = filters.indices.emplace_back(e.getAffineDimExpr(rank + axis));
+      x.indices.push_back(e.getAffineDimExpr(1 + axis) * convolution.getStrides()[axis] +
+                          tap * convolution.getDilations()[axis]);
+    }
+    x.indices.append(loops({group, channel}));
+    filters.indices.append(loops({channel, group, group + 1}));
+    return generate(
+        {x, filters}, identities(CombiningKind::ADD), allAxes(rank), channel + 1,
+        [](ArrayRef<Expr> elements) { return elements[2] + elements[0] * elements[1]; });
   }
 
   Operation *op;

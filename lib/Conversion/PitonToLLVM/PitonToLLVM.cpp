@@ -39,8 +39,8 @@ static LogicalResult checkReady(ModuleOp module) {
     auto buffer = dyn_cast<AllocOp>(op);
     if (!llvm::is_contained({"lt", "nd", "linalg", "tensor"},
                             op->getName().getDialectNamespace()) &&
-        !hasTensors(op) && !isa<LanesOp, SaturateOp, ParallelOp, LaunchOp>(op) && !isTileOp(op) &&
-        (!buffer || buffer.getScratch()))
+        !hasTensors(op) && !isa<LanesOp, SaturateOp, DotOp, ParallelOp, LaunchOp>(op) &&
+        !isTileOp(op) && (!buffer || buffer.getScratch()))
       return WalkResult::advance();
     return op->emitOpError("needs earlier passes first; --piton-cpu-pipeline runs them all");
   });

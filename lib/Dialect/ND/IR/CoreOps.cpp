@@ -94,6 +94,14 @@ LogicalResult CoreMatmulOp::verify() {
   return verifyResultShape(*this, shape);
 }
 
+LogicalResult CoreConvolveOp::verify() {
+  int64_t rank = std::ssize(getStrides()) + 3;
+  if (getDilations().size() != getStrides().size() || rankOf(getInput()) != rank ||
+      rankOf(getFilters()) != rank || rankOf(*this) != rank)
+    return emitOpError("needs a stride and a dilation for each spatial axis, and three more axes");
+  return success();
+}
+
 void addCoreOps(NdDialect &dialect) {
   addOps<
 #define GET_OP_LIST

@@ -1,8 +1,10 @@
 // Convolutions, average pooling and batch normalization.
 //
-// Each gathers its windows and multiplies or sums them, so its gradients follow from the core ops'.
+// Where gradients may be asked for, each gathers its windows and multiplies or sums them, so that
+// those follow from the core ops'.
 
 #include "piton/Dialect/ND/IR/NetworkOps.h"
+#include "piton/Dialect/ND/IR/CoreOps.h"
 
 namespace piton::nd {
 namespace {
@@ -74,14 +76,19 @@ public:
   /// The windows of all batches, their taps, and the channels.
   Shape windowsShape() const { return {batch * countOf(places), countOf(taps), channels}; }
 
+  /// The filters have each group's channels, the groups and each group's features.
+  Tensor convolve(const Tensor &x, const Tensor &filters) const {
+    const Expr &depth = filters.size(-3), &groups = filters.size(-2), &features = filters.size(-1);
+    Tensor input = reshape(pad(widened(x)), joined(batch, padded, {groups, depth}));
+    Tensor sums = graph->create<CoreConvolveOp>(
+        blankLike(input, joined(batch, places, {groups, features})), input, widened(filters),
+        ArrayRef(strides), ArrayRef(dilations))[0];
+    return cast(reshape(sums, shapeWith(groups * features)), x.element);
+  }
+
   Tensor gatherWindows(const Tensor &x) const {
-    Shape whole = joined(x.size(0), padded, x.size(-1));
-    bool isPadded =
-        !llvm::equal(padded, sizes, [](const Expr &a, const Expr &b) { return a.isSameAs(b); });
-    Tensor plane =
-        isPadded ? update(graph->fill(whole, 0, x.element), x, inside(), Combiner::Last) : x;
     Tensor windows =
-        gather(reshape(plane, {x.size(0), countOf(padded), x.size(-1)}), positions(), 1);
+        gather(reshape(pad(x), {x.size(0), countOf(padded), x.size(-1)}), positions(), 1);
     return reshape(windows, {x.size(0) * countOf(places), countOf(taps), x.size(-1)});
   }
 
@@ -97,6 +104,13 @@ public:
   Shape sizes;
 
 private:
+  Tensor pad(const Tensor &x) const {
+    if (llvm::equal(padded, sizes, [](const Expr &a, const Expr &b) { return a.isSameAs(b); }))
+      return x;
+    return update(graph->fill(joined(x.size(0), padded, x.size(-1)), 0, x.element), x, inside(),
+                  Combiner::Last);
+  }
+
   Window inside() const {
     Window window(sizes.size() + 2);
     llvm::copy(starts, window.starts.begin() + 1);
@@ -156,6 +170,10 @@ static Items convolve(Expansion &op, int64_t rank) {
            "outputs",
            {x.shape, filters.shape}}))
     return {};
+  if (!op.graph.isRecording)
+    return {sliding.convolve(
+        x, reshape(filters, joined(tapsOf(filters),
+                                   {filters.size(-2), groups, filters.size(-1) / groups})))};
   return {reshape(multiplyInGroups(sliding.gatherWindows(x), filters, groups),
                   sliding.shapeWith(filters.size(-1)))};
 }
@@ -176,6 +194,9 @@ Items DepthwiseConv2dOp::expand(Expansion &op) {
   if (!requireRanks(op, 4) || !sliding.read(op, x.shape, tapsOf(filters)) ||
       !requireChannels(op, x.size(-1), 2))
     return {};
+  if (!op.graph.isRecording)
+    return {sliding.convolve(
+        x, reshape(filters, joined(tapsOf(filters), {1, x.size(-1), filters.size(-1)})))};
   Tensor windows = keepAxes(sliding.gatherWindows(widened(x)), 3);
   Tensor weights = reshape(widened(filters), {windows.size(1), x.size(-1), filters.size(-1)});
   return {cast(reshape(sum(windows * weights, 1), sliding.shapeWith(x.size(-1) * filters.size(-1))),

@@ -1,7 +1,7 @@
 // The syntax and the verifiers of kernels and schedules.
 
 #include "piton/Dialect/Piton/IR/KernelOps.h"
-#include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/Dialect/Piton/IR/LayerOps.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
@@ -18,6 +18,7 @@ using namespace piton;
 void PitonDialect::addKernelOps() {
   addAttributes<ScheduleAttr>();
   addOperations<FusedKernelOp, KernelYieldOp, DispatchOp>();
+  addOperations<PadOp, WinogradOp, DotOp>();
 }
 
 //===--- Schedules ---===//
@@ -56,14 +57,16 @@ static std::pair<size_t, size_t> countSizes(Strategy strategy) {
   switch (strategy) {
   case Strategy::Plain:
   case Strategy::InOrder:
+  case Strategy::Together:
     return {0, 0};
   case Strategy::Scan:
+  case Strategy::Chain:
     return {1, 0};
   case Strategy::Transpose:
   case Strategy::Columns:
     return {2, 1};
   case Strategy::Matmul:
-    return {2, 2};
+    return {3, 2};
   default:
     return {2, 0};
   }
@@ -84,6 +87,8 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                        << kMostRegisters << " in 'registers'";
   if (strategy == Strategy::Matmul && registers[0] * registers[1] > 8 * kMostRegisters)
     return emitError() << "'registers' holds at most " << 8 * kMostRegisters << " elements";
+  if (strategy == Strategy::Matmul && tile[1] % registers[1] != 0)
+    return emitError() << "the columns in 'tile' are a multiple of those in 'registers'";
   if (strategy == Strategy::Transpose && !llvm::isPowerOf2_64(registers[0]))
     return emitError() << "the side of a square of registers is a power of two";
   return success();
@@ -144,5 +149,11 @@ LogicalResult DispatchOp::verifySymbolUses(SymbolTableCollection &symbols) {
       !llvm::equal(getOperandTypes(), kernel.getArgumentTypes(), fits) ||
       (!isOnBuffers() && !llvm::equal(getResultTypes(), kernel.getResultTypes())))
     return emitOpError("does not match its kernel, whose type is ") << kernel.getFunctionType();
+  auto isFreshAndStatic = [](Value output) {
+    auto empty = output.getDefiningOp<tensor::EmptyOp>();
+    return empty && empty.getType().hasStaticShape();
+  };
+  if (getOnce() && !isOnBuffers() && !llvm::all_of(getOutputs(), isFreshAndStatic))
+    return emitOpError("can run once only if each of its outs is a tensor.empty of static shape");
   return success();
 }

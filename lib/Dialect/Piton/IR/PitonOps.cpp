@@ -3,7 +3,6 @@
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 #include "piton/Dialect/Piton/IR/Expr.h"
 #include "piton/Dialect/Piton/IR/RuntimeFunctions.h"
-#include "piton/Dialect/Piton/IR/TileOps.h"
 #include "piton/Dialect/Piton/IR/Versioning.h"
 
 #include "mlir/IR/DialectImplementation.h"
@@ -56,8 +55,6 @@ LogicalResult PitonDialect::verifyOperationAttribute(Operation *op, NamedAttribu
   bool onModule = llvm::is_contained(
       {kGuardedAttr, kTargetAttr, kWatchedAttr, kAscendApiAttr, kDeviceIdiomsAttr, kAutoSyncAttr},
       name);
-  // What it says is trusted.
-  onModule |= name == kPanelsAttr && op->hasAttr(kGuardedAttr);
   bool onFunction = name == kEntryAttr || name == kSignatureAttr || name == kWrittenAttr;
   if ((onModule && isa<ModuleOp>(op)) || (onFunction && isa<FunctionOpInterface>(op)))
     return success();

@@ -106,4 +106,16 @@ def Nd_CoreMatmulOp : Nd_CoreOp<"matmul", "$lhs `,` $rhs", "type($lhs) `,` type(
   let arguments = (ins AnyRankedTensor:$lhs, AnyRankedTensor:$rhs, Variadic<I64>:$sizes);
 }
 
+def Nd_CoreConvolveOp : Nd_CoreOp<"convolve", "$input `,` $filters `strides` $strides `dilations` $dilations",
+    "type($input) `,` type($filters) `->`", [AllElementTypesMatch<["input", "filters", "result"]>]> {
+  let summary = "Slides filters over an input, in groups of channels and without padding";
+  let description = [{
+    The input's axes are the batch, the spatial ones, the groups and each group's channels. The
+    filters' are the spatial ones, a group's channels, the groups and each group's features. It has
+    no derivative: under a tape, a convolution is a product of its windows instead.
+  }];
+  let arguments = (ins AnyRankedTensor:$input, AnyRankedTensor:$filters, DenseI64ArrayAttr:$strides,
+                       DenseI64ArrayAttr:$dilations, Variadic<I64>:$sizes);
+}
+
 #endif // PITON_ND_CORE_OPS_TD

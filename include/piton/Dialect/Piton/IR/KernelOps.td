@@ -12,7 +12,8 @@ def Piton_FusedKernelOp : Piton_Op<"kernel", [
   let description = [{
     Only the tensors that it yields are stored; the others are computed where they are read. Its
     last arguments are the destinations, one for each result. An argument with a `?` is used only by
-    a `piton.reshape`, which states its sizes.
+    a `piton.reshape`, which states its sizes. A kernel may instead consist of dispatches of others,
+    which are its stages.
 
     ```mlir
     piton.kernel private @kernel(%x: tensor<8xf32>, %out: tensor<8xf32>) -> tensor<8xf32>
@@ -50,7 +51,8 @@ def Piton_DispatchOp : Piton_Op<"dispatch", [
   let summary = "Runs a kernel";
   let description = [{
     On tensors, each result takes the place of one of the `outs`. On buffers there are no results,
-    and the `outs` are written.
+    and the `outs` are written. A dispatch that runs `once` has the same inputs every time, so its
+    results are kept from the first time on.
 
     ```mlir
     %y = piton.dispatch @kernel ins(%x : tensor<8xf32>) outs(%empty : tensor<8xf32>) -> tensor<8xf32>
@@ -58,11 +60,11 @@ def Piton_DispatchOp : Piton_Op<"dispatch", [
     ```
   }];
   let arguments = (ins FlatSymbolRefAttr:$kernel, Variadic<AnyType>:$inputs,
-                       Variadic<AnyTypeOf<[AnyRankedTensor, Piton_Buffer]>>:$outputs);
+                       Variadic<AnyTypeOf<[AnyRankedTensor, Piton_Buffer]>>:$outputs, UnitAttr:$once);
   let results = (outs Variadic<AnyRankedTensor>:$results);
   let assemblyFormat = [{
-    $kernel (`ins` `(` $inputs^ `:` type($inputs) `)`)? `outs` `(` $outputs `:` type($outputs) `)`
-    attr-dict (`->` type($results)^)?
+    (`once` $once^)? $kernel (`ins` `(` $inputs^ `:` type($inputs) `)`)?
+    `outs` `(` $outputs `:` type($outputs) `)` attr-dict (`->` type($results)^)?
   }];
   let extraClassDeclaration = [{
     bool isOnBuffers() { return getNumResults() == 0; }

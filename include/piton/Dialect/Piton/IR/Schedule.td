@@ -15,6 +15,8 @@ def Piton_Strategy : I32Enum<"Strategy", "how a kernel's loops are ordered", [
   I32EnumCase<"Matmul", 7, "matmul">,
   I32EnumCase<"Scan", 8, "scan">,
   I32EnumCase<"InOrder", 9, "in_order">,
+  I32EnumCase<"Chain", 10, "chain">,
+  I32EnumCase<"Together", 11, "together">,
 ]> {
   let cppNamespace = "::piton";
 }
@@ -37,12 +39,14 @@ def Piton_ScheduleAttr : AttrDef<Piton_Dialect, "Schedule"> {
     | `rows` | along each row that is reduced | rows, the elements in a partial sum | |
     | `split_rows` | the same, but threads share each row | the elements of a piece, and of a partial sum | |
     | `columns` | across the rows that are reduced | the rows in a partial sum, lanes | the rows that are added at once |
-    | `matmul` | along the columns of a product | rows, depth | rows, columns |
+    | `matmul` | along the columns of a product | rows, columns, depth | rows, columns |
     | `scan` | along the axis, or across it if it is not the last | lanes | |
     | `in_order` | as the kernel's one op needs | | |
+    | `chain` | as its stages need, which each take the same few rows in turn | rows | |
+    | `together` | as its stages need, whose tiles the threads take as one list | | |
 
     ```mlir
-    #piton.schedule<matmul, tile = [132, 384], registers = [6, 16]>
+    #piton.schedule<matmul, tile = [132, 16, 384], registers = [6, 16]>
     ```
   }];
   let parameters = (ins EnumParameter<Piton_Strategy>:$strategy,

@@ -5,6 +5,7 @@
 
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
+include "piton/Dialect/Piton/IR/LayerEnums.td"
 include "piton/Dialect/Piton/IR/PitonBase.td"
 
 def Piton_Source : Arg<Piton_Buffer, "", [MemRead]>;
@@ -12,27 +13,31 @@ def Piton_Target : Arg<Piton_Buffer, "", [MemWrite]>;
 def Piton_Element : TypeAttrOf<AnyTypeOf<[AnySignlessInteger, AnyFloat]>>;
 def Piton_Count : ConfinedAttr<I64Attr, [IntPositive]>;
 
-def Piton_MatmulTileOp : Piton_Op<"matmul_tile", [SameVariadicOperandSize]> {
+def Piton_MatmulTileOp : Piton_Op<"matmul_tile", [AttrSizedOperandSegments]> {
   let summary = "Multiplies a few rows of a matrix by a packed panel, with all the sums in registers";
   let description = [{
     The panel has `depth` dense rows of `columns` elements, and `sums` has `rows` of them. Only
-    `used_rows` rows of `left` are read. The sums start from what `sums` holds if the op
-    `accumulates`, and otherwise from zero. With `ahead`, each row of the panel also prefetches the
-    next so many bytes from there on.
+    `used_rows` rows of `left` are read. Those lie `row_stride` bytes apart, or else at the `i64`
+    `offsets`. The sums start from what `sums` holds if the op `accumulates`, and otherwise from
+    zero. With `ahead`, each row of the panel also prefetches the next so many bytes from there on.
+    With `dot`, a `piton.dot` takes the place of the multiplication.
 
     ```mlir
     piton.matmul_tile 6 by 16 of f32 left(%a, %row_stride, %c4, %used_rows) panel(%b, %depth)
-                      sums(%c, %false)
+                      sums(%c, %c64, %false)
     ```
   }];
   let arguments = (ins Piton_Count:$rows, Piton_Count:$columns, Piton_Element:$element,
+                       OptionalAttr<Piton_DotKind>:$dot,
                        Piton_Source:$left, I64:$row_stride, I64:$depth_stride, I64:$used_rows,
+                       Arg<Optional<Piton_Buffer>, "", [MemRead]>:$offsets,
                        Piton_Source:$panel, I64:$depth,
-                       Arg<Piton_Buffer, "", [MemRead, MemWrite]>:$sums, I1:$accumulates,
-                       Optional<Piton_Buffer>:$ahead, Optional<I64>:$ahead_bytes);
+                       Arg<Piton_Buffer, "", [MemRead, MemWrite]>:$sums, I64:$sums_stride,
+                       I1:$accumulates, Optional<Piton_Buffer>:$ahead, Optional<I64>:$ahead_bytes);
   let assemblyFormat = [{
-    $rows `by` $columns `of` $element `left` `(` $left `,` $row_stride `,` $depth_stride `,` $used_rows `)`
-    `panel` `(` $panel `,` $depth `)` `sums` `(` $sums `,` $accumulates `)`
+    $rows `by` $columns `of` $element (`dot` $dot^)?
+    `left` `(` $left `,` $row_stride `,` $depth_stride `,` $used_rows `)` (`offsets` $offsets^)?
+    `panel` `(` $panel `,` $depth `)` `sums` `(` $sums `,` $sums_stride `,` $accumulates `)`
     (`ahead` `(` $ahead^ `,` $ahead_bytes `)`)? attr-dict
   }];
 }

@@ -5,12 +5,10 @@
 //          y[n, f, hw] += k[f, cij] * windows[n, cij, hw]
 //
 // The result keeps its layout: its last axes are the columns, those before them the rows, and all
-// others the batch.
+// others the batch. With the channels last, the windows are the left factor, and need no copy.
 
-#include "PrepareProducts.h"
 #include "LinalgReader.h"
-#include "piton/Dialect/Piton/IR/TensorOps.h"
-
+#include "Products.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace piton::kernel {
@@ -26,7 +24,7 @@ struct Factor {
     for (Operation &inner : llvm::reverse(op.getBody()->without_terminator())) {
       if (!needed.contains(inner.getResult(0)))
         continue;
-      if (isa<linalg::IndexOp, tensor::ExtractOp>(inner))
+      if (isa<linalg::IndexOp, tensor::ExtractOp, scf::IfOp>(inner))
         return std::nullopt;
       factor.conversions.insert(factor.conversions.begin(), &inner);
       needed.insert_range(inner.getOperands());
@@ -53,10 +51,39 @@ public:
   explicit ProductRewriter(linalg::GenericOp op)
       : op(op), e(op), fixedSizes(op.getStaticLoopRanges()) {}
 
-  bool run() {
-    if (!findFactors() || !groupLoops() ||
-        !llvm::all_of(factors, [&](const Factor &one) { return canUnfold(one); }) || !pays())
-      return false;
+  linalg::GenericOp run() {
+    if (!findFactors() || !groupLoops() || !pays())
+      return nullptr;
+    if (canBeReadInPlace())
+      return isSumOfProducts(op) ? nullptr : convertAhead();
+    bool canCopy = !rows.empty() && copiedElements() <= kMostCopied &&
+                   llvm::all_of(factors, [&](const Factor &one) { return canUnfold(one); });
+    return canCopy ? copyAhead() : nullptr;
+  }
+
+private:
+  /// Below this size the tiles gain nothing, and above that count the windows take too much memory.
+  static constexpr double kSmallest = 4, kMostCopied = 1 << 28;
+
+  linalg::GenericOp replaceByProduct(ValueRange matrices, ArrayRef<Expr> shape,
+                                     ArrayRef<AffineMap> maps) {
+    linalg::GenericOp product =
+        buildGeneric(e, matrices, filled(e, uniformValueOf(e, op.getOutputs()[0]), shape), maps,
+                     [](ArrayRef<Expr> in) { return in[2] + in[0] * in[1]; });
+    replace(op, product.getResult(0));
+    return product;
+  }
+
+  linalg::GenericOp convertAhead() {
+    auto converted = llvm::map_to_vector(factors, [&](const Factor &factor) {
+      return convert(factor, e.getMultiDimIdentityMap(rankOf(factor.tensor)),
+                     sizesOf(e, factor.tensor));
+    });
+    return replaceByProduct(converted, sizesOf(e, op.getResult(0)),
+                            {factors[0].map, factors[1].map, op.getIndexingMapsArray().back()});
+  }
+
+  linalg::GenericOp copyAhead() {
     findSizes();
     SmallVector<AffineMap> maps;
     Value left = matrixOf(factors[0], rows, depth, maps),
@@ -64,25 +91,9 @@ public:
     SmallVector<Loops> axes = llvm::map_to_vector(batch, [](unsigned loop) { return Loops{loop}; });
     axes.append({rows, columns});
     maps.push_back(mapOf(axes));
-    Value start =
-        linalg::FillOp::create(e, op.getOutputs()[0].getDefiningOp<linalg::FillOp>().getInputs(),
-                               createEmpty(e, typeOf(axes), sizesOfGroups(axes)))
-            .getResult(0);
-    SmallVector<utils::IteratorType> iterators(axes.size(), utils::IteratorType::parallel);
-    iterators.push_back(utils::IteratorType::reduction);
-    auto product = linalg::GenericOp::create(
-        e, start.getType(), ValueRange{left, right}, start, maps, iterators,
-        [&](OpBuilder &, Location, ValueRange in) {
-          linalg::YieldOp::create(e, e.value(e(in[2]) + e(in[0]) * e(in[1])));
-        });
-    Type type = op.getResultTypes()[0];
-    op.replaceAllUsesWith(TensorReshapeOp::create(
-        e, type, product.getResult(0), dynamicSizes(e, type, sizesOf(e, op.getOutputs()[0]))));
-    op.erase();
-    return true;
+    return replaceByProduct({left, right}, sizesOfGroups(axes), maps);
   }
 
-private:
   bool findFactors() {
     std::optional<Combiner> sum = Combiner::of(op);
     Operation *product = sum ? sum->term.getDefiningOp() : nullptr;
@@ -116,7 +127,7 @@ private:
       return filters.getResultPosition(e.getAffineDimExpr(a)) <
              filters.getResultPosition(e.getAffineDimExpr(b));
     });
-    return !rows.empty() && !columns.empty() && llvm::all_of(depth, [&](unsigned loop) {
+    return !columns.empty() && llvm::all_of(depth, [&](unsigned loop) {
       return factors[0].uses(loop) && factors[1].uses(loop);
     });
   }
@@ -128,24 +139,30 @@ private:
                         [&](auto loop) { return factor.uses(loop.index()) || loop.value() > 0; });
   }
 
+  double count(const Loops &loops) const {
+    double product = 1;
+    for (unsigned loop : loops)
+      product *= ShapedType::isDynamic(fixedSizes[loop]) ? kSmallest
+                                                         : static_cast<double>(fixedSizes[loop]);
+    return product;
+  }
+
   bool pays() const {
-    // Below this size the tiles gain nothing, and above that count the windows take too much
-    // memory.
-    constexpr double kSmallest = 4, kMostCopied = 1 << 28;
-    bool isProductAlready =
-        depth.size() == 1 && llvm::all_of(factors, [](const Factor &factor) {
-          return factor.conversions.empty() && factor.map.isProjectedPermutation();
-        });
-    auto count = [&](const Loops &loops) {
-      double product = 1;
-      for (unsigned loop : loops)
-        product *= ShapedType::isDynamic(fixedSizes[loop]) ? kSmallest
-                                                           : static_cast<double>(fixedSizes[loop]);
-      return product;
-    };
-    return !isProductAlready &&
-           std::min({count(rows), count(columns), count(depth)}) >= kSmallest &&
-           count(batch) * count(depth) * std::max(count(rows), count(columns)) <= kMostCopied;
+    Loops allRows =
+        llvm::filter_to_vector(batch, [&](unsigned loop) { return !factors[1].uses(loop); });
+    allRows.append(rows);
+    return std::min({count(canBeReadInPlace() ? allRows : rows), count(columns), count(depth)}) >=
+           kSmallest;
+  }
+
+  /// Short runs along the depth are slow, but so is a copy of all the windows.
+  bool canBeReadInPlace() const {
+    return columns.size() == 1 && !hasWindows(factors[1].map) &&
+           (depth.size() == 1 || hasWindows(factors[0].map));
+  }
+
+  double copiedElements() const {
+    return count(batch) * count(depth) * std::max(count(rows), count(columns));
   }
 
   void findSizes() {
@@ -166,13 +183,6 @@ private:
     });
   }
 
-  Type typeOf(ArrayRef<Loops> groups) const {
-    auto shape = llvm::map_to_vector(sizesOfGroups(groups), [](const Expr &size) {
-      return size.constant().value_or(ShapedType::kDynamic);
-    });
-    return RankedTensorType::get(shape, factors[0].value.getType());
-  }
-
   /// In the loops of the new product: the batch, its rows, its columns and its depth.
   AffineMap mapOf(ArrayRef<Loops> groups) {
     SmallVector<Loops> all = llvm::map_to_vector(batch, [](unsigned loop) { return Loops{loop}; });
@@ -189,20 +199,22 @@ private:
     for (auto [position, loop] : llvm::enumerate(loops))
       renamed[loop] = e.getAffineDimExpr(position);
     AffineMap map = factor.map.replaceDimsAndSymbols(renamed, {}, loops.size(), 0);
+    return convert(factor, map,
+                   llvm::map_to_vector(loops, [&](unsigned loop) { return sizes[loop]; }));
+  }
+
+  Value convert(const Factor &factor, AffineMap map, ArrayRef<Expr> shape) {
     if (map.isIdentity() && factor.conversions.empty())
       return factor.tensor;
-    auto axes = llvm::map_to_vector(loops, [](unsigned loop) { return Loops{loop}; });
-    return linalg::GenericOp::create(
-               e, typeOf(axes), factor.tensor, createEmpty(e, typeOf(axes), sizesOfGroups(axes)),
-               ArrayRef{map, e.getMultiDimIdentityMap(loops.size())},
-               SmallVector<utils::IteratorType>(loops.size(), utils::IteratorType::parallel),
-               [&](OpBuilder &, Location, ValueRange in) {
-                 IRMapping copies;
-                 copies.map(factor.element, in[0]);
-                 for (Operation *conversion : factor.conversions)
-                   e.clone(*conversion, copies);
-                 linalg::YieldOp::create(e, copies.lookup(factor.value));
-               })
+    return buildGeneric(e, factor.tensor, emptyOf(e, factor.value.getType(), shape),
+                        {map, e.getMultiDimIdentityMap(shape.size())},
+                        [&](ArrayRef<Expr> in) {
+                          IRMapping copies;
+                          copies.map(factor.element, e.value(in[0]));
+                          for (Operation *conversion : factor.conversions)
+                            e.clone(*conversion, copies);
+                          return e(copies.lookup(factor.value));
+                        })
         .getResult(0);
   }
 
@@ -217,9 +229,7 @@ private:
     Loops loops;
     for (const Loops &group : axes)
       loops.append(group);
-    Type type = typeOf(axes);
-    Value unfolded = unfold(factor, loops);
-    return TensorReshapeOp::create(e, type, unfolded, dynamicSizes(e, type, sizesOfGroups(axes)));
+    return reshaped(e, unfold(factor, loops), sizesOfGroups(axes));
   }
 
   linalg::GenericOp op;
@@ -234,6 +244,6 @@ private:
 
 } // namespace
 
-bool rewriteAsMatrixProduct(linalg::GenericOp op) { return ProductRewriter(op).run(); }
+linalg::GenericOp unfoldProduct(linalg::GenericOp op) { return ProductRewriter(op).run(); }
 
 } // namespace piton::kernel
