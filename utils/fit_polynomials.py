@@ -4,6 +4,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal, getcontext
 
 import numpy as np
 
@@ -61,7 +62,48 @@ def minimax(fit: Fit) -> tuple[list[float], float]:
     return list(solution), float(errors.max())
 
 
+def precise_erf(x: Decimal) -> Decimal:
+    """By its series, in the context's precision."""
+    root_of_pi = Decimal("3.14159265358979323846264338327950288419716939937510582").sqrt()
+    total, term = Decimal(0), x
+    for n in range(300):
+        total += term / (2 * n + 1)
+        term *= -x * x / (n + 1)
+    return 2 * total / root_of_pi
+
+
+def interpolate(
+    function: Callable[[Decimal], Decimal], low: float, high: float, terms: int
+) -> list[float]:
+    """For f64: the polynomial through Chebyshev's points, by Newton's divided differences."""
+    nodes = np.cos(np.pi * (np.arange(terms) + 0.5) / terms)
+    points = [Decimal(low + (high - low) * (node + 1) / 2) for node in nodes]
+    table = [function(point) for point in points]
+    for order in range(1, terms):
+        for i in reversed(range(order, terms)):
+            table[i] = (table[i] - table[i - 1]) / (points[i] - points[i - order])
+    result: list[Decimal] = []
+    for point, difference in reversed(list(zip(points, table, strict=True))):
+        result = [
+            lower - point * own
+            for lower, own in zip([difference, *result], [*result, Decimal(0)], strict=True)
+        ]
+    return [float(coefficient) for coefficient in result]
+
+
+def scaled_erfc(t: Decimal) -> Decimal:
+    x = 2 * (1 + t) / (1 - t)
+    return (1 - precise_erf(x)) * (x * x).exp()
+
+
 def main() -> None:
+    getcontext().prec = 80
+    wide = {
+        "kWideErf": interpolate(lambda z: precise_erf(z.sqrt()) / z.sqrt() - 1, 0, 1, 13),
+        "kWideErfc": interpolate(scaled_erfc, -1 / 3, 0.5, 17),
+    }
+    for name, precise in wide.items():
+        print(f"constexpr std::array {name} = {{{', '.join(map(repr, precise))}}};")
     for fit in FITS:
         coefficients, error = minimax(fit)
         numbers = ", ".join(f"{np.float32(c):.9g}" for c in coefficients)

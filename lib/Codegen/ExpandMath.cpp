@@ -110,21 +110,21 @@ static Expr expandFunction(Emitter &e, Operation *op, const Target &target) {
                        .Case([&](math::AsinhOp) { return maths.asinh(x); })
                        .Case([&](math::AcoshOp) { return maths.acosh(x); })
                        .Case([&](math::AtanhOp) { return maths.atanh(x); })
+                       .Case([&](math::PowFOp power) { return maths.pow(x, e(power.getRhs())); })
+                       .Case([&](math::SinOp) { return maths.sin(x); })
+                       .Case([&](math::CosOp) { return maths.cos(x); })
+                       .Case([&](math::ErfOp) { return maths.erf(x); })
                        .Case([&](math::RsqrtOp) { return 1 / sqrt(x); })
                        .Default(Expr());
   if (!inAnyType.isUnknown() || !givesF32(op))
     return inAnyType;
   return TypeSwitch<Operation *, Expr>(op)
-      .Case([&](math::PowFOp power) { return maths.pow(x, e(power.getRhs())); })
-      .Case([&](math::SinOp) { return maths.sin(x); })
-      .Case([&](math::CosOp) { return maths.cos(x); })
       .Case([&](math::TanOp) { return maths.tan(x); })
       .Case([&](math::AsinOp) { return maths.asin(x); })
       .Case([&](math::AcosOp) { return maths.acos(x); })
       .Case([&](math::AtanOp) { return maths.atan(x); })
       .Case([&](math::SinhOp) { return maths.sinh(x); })
       .Case([&](math::CoshOp) { return maths.cosh(x); })
-      .Case([&](math::ErfOp) { return maths.erf(x); })
       .Case([&](math::RoundOp) { return trunc(x + copySign(0x1.fffffep-2, x)); })
       .Default(Expr());
 }

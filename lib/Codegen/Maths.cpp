@@ -32,6 +32,21 @@ static constexpr std::array kLogErfc = {-0.128379166,   -0.636619389,    -0.1027
                                         0.0191530902,   0.000160352429,  -0.00166698662,
                                         0.000632815703, -0.000117635616, 9.25565837e-06};
 
+/// For f64: erf(x) / x - 1 in x², below 1; and e^x² erfc(x) in (x - 2) / (x + 2), from 1 to 6.
+static constexpr std::array kWideErf = {
+    0.1283791670955126,      -0.3761263890318375,     0.11283791670954879,
+    -0.026866170645076792,   0.0052239776248180145,   -0.000854832698083379,
+    0.0001205533111164271,   -1.4925595266831182e-05, 1.6461000484121368e-06,
+    -1.6350312701054695e-07, 1.4659775274047436e-08,  -1.1372848856791674e-09,
+    5.957176147748911e-11};
+static constexpr std::array kWideErfc = {
+    0.25539567631050575,     -0.4271858474139585,    0.24165819424246585,
+    -0.07897858101570611,    0.0037328924043978336,  0.006997461736971578,
+    -0.00084714325299195,    -0.0009819769411038642, 4.355558686575482e-05,
+    0.00017435947400205157,  2.7527175557227246e-05, -2.7562209161129353e-05,
+    -1.3998283772784976e-05, 1.3058577122278017e-06, 4.011749647325067e-06,
+    1.2725676618402283e-06,  -1.1352571477273627e-06};
+
 /// For f64 and for sinh, plain series are short enough: `count` terms of 1 / f(n).
 template <size_t Count, typename Denominator>
 static constexpr std::array<double, Count> series(Denominator denominator) {
@@ -46,13 +61,23 @@ static constexpr auto kWideExp = series<12>([](double n) { return factorial(n + 
 static constexpr auto kWideAtanh = series<11>([](double n) { return 2 * n + 3; });
 static constexpr auto kSinh = series<5>([](double n) { return factorial(2 * n + 3); });
 
+/// As `kSin` and `kCos`.
+static constexpr double alternate(double n) { return static_cast<int>(n) % 2 == 0 ? -1 : 1; }
+static constexpr auto kWideSin =
+    series<8>([](double n) { return alternate(n) * factorial(2 * n + 3); });
+static constexpr auto kWideCos =
+    series<8>([](double n) { return alternate(n) * factorial(2 * n + 2); });
+
 /// Adding one of these rounds to an integer, which is left in the low bits.
 static constexpr double kRounder32 = 0x1.8p23, kRounder64 = 0x1.8p52;
 /// Constants in two parts, the first so short that its products with integers are exact.
 static constexpr double kLn2High = 0x1.63p-1, kLn2Low = std::numbers::ln2 - kLn2High;
 static constexpr double kWideLn2High = 0x1.62e42feep-1, kWideLn2Low = 0x1.a39ef35793c76p-33;
 static constexpr double kHalfPiHigh = 0x1.921fb544p0, kHalfPiLow = 0x1.0b4611a626331p-34;
-/// Up to here, those two parts of π/2 are enough.
+/// An f64 needs that low part in three.
+static constexpr std::array kHalfPiParts = {0x1.0b4611a6p-34, 0x1.3198a2ep-69,
+                                            0x1.b839a252049c1p-104};
+/// Up to here, those parts of π/2 are enough.
 static constexpr double kHugeAngle = 0x1p20;
 
 static bool isWide(const Expr &x) { return x.width() == 64; }
@@ -189,36 +214,88 @@ Expr Maths::log1p(const Expr &x) {
 }
 
 /// The product of y and log2(x) needs about 33 bits, so that part is in f64.
-Expr Maths::pow(const Expr &x, const Expr &y) {
+Expr Maths::narrowPower(const Expr &size, const Expr &y) {
   constexpr std::array kAtanh = {1.0, 1.0 / 3, 1.0 / 5, 1.0 / 7, 1.0 / 9, 1.0 / 11, 1.0 / 13};
-  Expr size = abs(x);
   auto [mantissa, exponent] = split(size);
   Expr wide = mantissa.toFloat(64), ratio = (wide - 1) / (wide + 1);
   Expr log2 = multiplyAdd(ratio * (2 * std::numbers::log2e), polynomial(ratio * ratio, kAtanh),
                           exponent.toFloat(64));
   Expr product = clamp(y.toFloat(64) * log2, -200, 200);
   Expr whole = (product + kRounder64) - kRounder64;
-  Expr result = scaledExp(((product - whole) * std::numbers::ln2).toFloat(32),
-                          whole.toFloat(32) + rounderFor(x));
+  return scaledExp(((product - whole) * std::numbers::ln2).toFloat(32),
+                   whole.toFloat(32) + rounderFor(size));
+}
+
+Maths::Pair Maths::exactProduct(const Expr &a, const Expr &b) {
+  Expr high = a * b;
+  if (target.hasFma)
+    return {high, multiplyAdd(a, b, -high)};
+  // Dekker's way: the products of halves are exact.
+  auto halves = [](const Expr &x) {
+    Expr scaled = x * (0x1p27 + 1), upper = scaled - (scaled - x);
+    return Pair{upper, x - upper};
+  };
+  Pair x = halves(a), y = halves(b);
+  return {high, x.high * y.high - high + x.high * y.low + x.low * y.high + x.low * y.low};
+}
+
+Maths::Pair Maths::product(const Pair &a, const Pair &b) {
+  Pair main = exactProduct(a.high, b.high);
+  return {main.high, multiplyAdd(a.high, b.low, multiplyAdd(a.low, b.high, main.low))};
+}
+
+/// The product of y and ln(x) needs about 63 bits, so that part is in pairs of f64.
+Expr Maths::widePower(const Expr &size, const Expr &y) {
+  // The first of the two must be zero, or the larger.
+  auto add = [](const Pair &a, const Pair &b) {
+    Expr high = a.high + b.high;
+    return Pair{high, (a.high - high) + b.high + (a.low + b.low)};
+  };
+  auto [mantissa, exponent] = split(size);
+  // ln(mantissa) is 2 atanh(s), with s = (mantissa - 1) / (mantissa + 1).
+  Expr above = mantissa - 1, below = mantissa + 1, quotient = above / below;
+  Pair back = exactProduct(quotient, below);
+  Pair s = {quotient, (above - back.high - back.low - quotient * (mantissa - (below - 1))) / below};
+  Pair square = product(s, s);
+  constexpr double kThirdLow = 0x1.5555555555555p-56;
+  Expr later = square.high * polynomial(square.high, ArrayRef(kWideAtanh).drop_front());
+  Pair series =
+      add({e.typed(kWideAtanh[0], size.type()), kThirdLow}, {later, square.low * kWideAtanh[1]});
+  Pair atanh = add(s, product(product(square, s), series));
+  Pair logarithm =
+      add({exponent * kWideLn2High, exponent * kWideLn2Low}, {atanh.high * 2, atanh.low * 2});
+
+  Pair power = exactProduct(y, logarithm.high);
+  Expr low = select(abs(power.high) < 746, multiplyAdd(y, logarithm.low, power.low), 0);
+  auto [rest, rounded] = reducePower(clamp(power.high, -746, 710));
+  return scaledExp(rest + low, rounded);
+}
+
+Expr Maths::pow(const Expr &x, const Expr &y) {
+  Expr size = abs(x), result = isWide(x) ? widePower(size, y) : narrowPower(size, y);
 
   Expr isInteger = trunc(y) == y;
   result = select(isInteger & (trunc(y * 0.5) * 2 != y), timesSignOf(result, x), result);
   result = select((x < 0) & (size < HUGE_VAL) & !isInteger, NAN, result);
-  return select((y == 0) | (x == 1) | ((size == 1) & (abs(y) == HUGE_VAL)), 1, result);
+  return select((y == 0) | (x == 1) | ((size == 1) & (abs(y) >= 0x1p53)), 1, result);
 }
 
 Maths::Angle Maths::reduceAngle(const Expr &x) {
   Expr size = abs(x).toFloat(64);
   Expr rounded = multiplyAdd(size, 2 / std::numbers::pi, kRounder64),
        quadrant = rounded - kRounder64;
-  Expr rest = multiplyAdd(quadrant, -kHalfPiLow, multiplyAdd(quadrant, -kHalfPiHigh, size));
-  return {rounded.bits().toInt(32), rest.toFloat(32)};
+  Expr rest = multiplyAdd(quadrant, -kHalfPiHigh, size);
+  for (double part : isWide(x) ? ArrayRef<double>(kHalfPiParts) : kHalfPiLow)
+    rest = multiplyAdd(quadrant, -part, rest);
+  return {rounded.bits().toInt(x.width()), rest.to(x.element())};
 }
 
 Expr Maths::sineOf(const Angle &angle) {
   Expr square = angle.rest * angle.rest;
-  Expr size = select((angle.quadrant & 1) != 0, multiplyAdd(square, polynomial(square, kCos), 1),
-                     oddPolynomial(angle.rest, kSin));
+  Expr cosine = multiplyAdd(
+      square, polynomial(square, isWide(square) ? ArrayRef<double>(kWideCos) : kCos), 1);
+  Expr size = select((angle.quadrant & 1) != 0, cosine,
+                     oddPolynomial(angle.rest, isWide(square) ? ArrayRef<double>(kWideSin) : kSin));
   return select((angle.quadrant & 2) != 0, -size, size);
 }
 
@@ -227,7 +304,8 @@ Expr Maths::orLibraryIfHuge(const Expr &x, const Expr &result, Expr (*library)(c
   Expr isHuge = abs(x) > kHugeAngle;
   return e.branch(
       e.any(isHuge),
-      [&] { return Exprs{select(isHuge, library(x.toFloat(64)).toFloat(32), result)}; }, result)[0];
+      [&] { return Exprs{select(isHuge, library(x.toFloat(64)).to(x.element()), result)}; },
+      result)[0];
 }
 
 Expr Maths::sin(const Expr &x) {
@@ -311,8 +389,17 @@ Expr Maths::atanh(const Expr &x) {
   return timesSignOf(select(size > 1, NAN, log1p((size + size) / (1 - size)) * 0.5), x);
 }
 
-/// 1 - e^ln(erfc(x)) serves for small and large x alike.
+Expr Maths::wideErf(const Expr &x) {
+  Expr size = select(abs(x) > 6, 6, abs(x)), square = size * size;
+  Expr complement = exp(-square) * polynomial((size - 2) / (size + 2), kWideErfc);
+  return copySign(
+      select(size < 1, multiplyAdd(size, polynomial(square, kWideErf), size), 1 - complement), x);
+}
+
+/// In f32, 1 - e^ln(erfc(x)) serves for small and large x alike.
 Expr Maths::erf(const Expr &x) {
+  if (isWide(x))
+    return wideErf(x);
   Expr size = select(abs(x) > 4, 4, abs(x));
   return copySign(expMinusOne(multiplyAdd(size, polynomial(size, kLogErfc), -size)), x);
 }

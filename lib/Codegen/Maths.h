@@ -20,17 +20,17 @@ public:
   Expr asinh(const Expr &x);
   Expr acosh(const Expr &x);
   Expr atanh(const Expr &x);
-  // In f32; for f64 the C library serves, a lane at a time.
   Expr pow(const Expr &x, const Expr &y);
   Expr sin(const Expr &x);
   Expr cos(const Expr &x);
+  Expr erf(const Expr &x);
+  // In f32; for f64 the C library serves, a lane at a time.
   Expr tan(const Expr &x);
   Expr asin(const Expr &x);
   Expr acos(const Expr &x);
   Expr atan(const Expr &x);
   Expr sinh(const Expr &x);
   Expr cosh(const Expr &x);
-  Expr erf(const Expr &x);
   Expr remainder(const Expr &x, const Expr &y);
   /// As `piton.saturate`, for f64 too.
   Expr saturate(const Expr &x, double limit);
@@ -51,6 +51,16 @@ private:
     Expr rest, rounded;
   };
 
+  /// A number with twice the digits, as a sum of two.
+  struct Pair {
+    Expr high, low;
+  };
+
+  Pair exactProduct(const Expr &a, const Expr &b);
+  Pair product(const Pair &a, const Pair &b);
+  Expr narrowPower(const Expr &size, const Expr &y);
+  Expr widePower(const Expr &size, const Expr &y);
+  Expr wideErf(const Expr &x);
   Power reducePower(const Expr &x);
   Expr expTail(const Expr &rest);
   Expr expMinusOne(const Expr &x);

@@ -17,8 +17,11 @@ ProductTiles ProductTiles::choose(const Target &target, Type element, const Expr
   // A larger panel gains nothing, and each row of a tile takes a general register.
   constexpr int64_t kLargestPanel = 256 << 10, kMostRows = 8;
   int64_t bytes = bytesOf(element), width = target.lanesOf(bytes);
-  int64_t registers =
-      evenPiece(columns.isLiteral() ? ceilDiv(columns, width) : Expr(), target.vectorRegisters / 8);
+  Expr across = columns.isLiteral() ? ceilDiv(columns, width) : Expr();
+  int64_t most = target.vectorRegisters / 8, registers = evenPiece(across, most);
+  // One more is worth its fewer rows if it leaves no register idle.
+  if (((across % registers != 0) & (across % (most + 1) == 0)).isTrue())
+    registers = most + 1;
   // A quarter of the registers is left for the factors.
   int64_t mostRows = std::min(target.vectorRegisters * 3 / 4 / registers, kMostRows);
   return {evenPiece(rows, mostRows), registers * width,
@@ -68,6 +71,9 @@ void MatrixProduct::multiplyTile(const Block &block, const Patch &patch, const E
   // The tiles share the fetching of the panels that follow, so that memory is read at an even pace.
   Expr share = shape.isPacked ? ceilDiv(panelStride(), ceilDiv(block.rows, tiles.rows)) : 0;
   Address next = panel + patch.rows * (tiles.panels * panelStride() + row / tiles.rows * share);
+  // Past the end there may be no page, and looking for one at each step takes ten times as long.
+  if (shape.isPacked)
+    next.offset = min(next.offset, block.packedBytes - patch.rows * share);
 
   auto multiplyRun = [&](const Expr &done, const Expr &count, const Expr &offset) {
     Address left = block.left + (offsets ? offset : offset + row * block.rowStride);

@@ -73,8 +73,9 @@ public:
     Exprs sums;
     for (int64_t part = 0; part < unroll; ++part)
       for (OpResult result : loop.getResults())
-        sums.push_back(
-            e.identity(loop.getCombiner(result.getResultNumber()), vectorOf(result.getType())));
+        sums.push_back(toAccumulate(
+            e.identity(loop.getCombiner(result.getResultNumber()), vectorOf(result.getType())),
+            result));
     Expr unrolledEnd = count & -(unroll * width), wholeEnd = count & -width;
     sums = emitLoop(0, unrolledEnd, unroll, sums, cost);
     size_t results = loop.getNumResults();
@@ -90,13 +91,25 @@ public:
           [&] { return emitChunk(wholeEnd, 1, e.prefixMask(count - wholeEnd, width), sums); },
           sums);
 
-    for (auto [position, result] : llvm::enumerate(loop.getResults()))
-      result.replaceAllUsesWith(e.value(e.reduce(loop.getCombiner(position), sums[position])));
+    for (auto [position, result, sum] : llvm::enumerate(loop.getResults(), sums))
+      result.replaceAllUsesWith(e.value(
+          e.reduce(loop.getCombiner(position), sum.element() == result.getType() ? sum : sum < 0)));
     loop.erase();
   }
 
 private:
   Type vectorOf(Type element) const { return Emitter::widen(element, width); }
+
+  /// Without mask registers a comparison fills its lane, and LLVM would narrow that at every step.
+  Expr toAccumulate(const Expr &lanes, OpResult result) {
+    using enum vector::CombiningKind;
+    if (!result.getType().isInteger(1) || width == 1 || width * 8 > target.vectorBits ||
+        target.hasMaskRegisters ||
+        !llvm::is_contained({AND, OR}, loop.getCombiner(result.getResultNumber())))
+      return lanes;
+    return e.make<arith::ExtSIOp>(vectorOf(e.getIntegerType(target.vectorBits / width)),
+                                  e.value(lanes, vectorOf(result.getType())));
+  }
 
   /// On Zen 3, a short loop is then up to an eighth faster than in fours, unless it narrows its
   /// data.
@@ -151,8 +164,9 @@ private:
     for (part = 0; part < parts; ++part) {
       for (OpOperand &yielded : body.getTerminator()->getOpOperands()) {
         const Expr &sum = before[after.size()];
-        Expr combined =
-            e.combine(loop.getCombiner(yielded.getOperandNumber()), sum, lanesOf(yielded.get()));
+        Expr combined = e.combine(
+            loop.getCombiner(yielded.getOperandNumber()), sum,
+            toAccumulate(lanesOf(yielded.get()), loop->getResult(yielded.getOperandNumber())));
         after.push_back(select(inRange, combined, sum));
       }
     }

@@ -7,6 +7,7 @@
 // Schedule.td says what each strategy's sizes mean. The tile of a product that is held in registers
 // comes from Codegen/MatrixProduct.cpp, since `lt.matmul` has the same one.
 
+#include "piton/Codegen/Costs.h"
 #include "piton/Codegen/MatrixProduct.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 #include "piton/TensorOpt/Passes.h"
@@ -53,8 +54,9 @@ struct Choice {
 
 class Chooser {
 public:
-  Chooser(const LoopNest &nest, const Target &target)
-      : nest(nest), target(target), tileElements(tileElementsOf(target)) {}
+  Chooser(const LoopNest &nest, const Target &target, bool hasConstantFactor)
+      : nest(nest), target(target), hasConstantFactor(hasConstantFactor),
+        tileElements(tileElementsOf(target)) {}
 
   Choice choose() {
     if (nest.product)
@@ -167,10 +169,13 @@ private:
 
   //===--- Products ---===//
 
-  /// A shallow product spends much of its time on its results, so it takes them in longer rows.
-  static int64_t panelsPerTask(const Expr &panels, const Expr &allRows, const Expr &depth) {
+  /// A product that is shallow, or that a slow op follows, spends much of its time on its results.
+  /// It takes them in longer rows.
+  int64_t panelsPerTask(const Expr &panels, const Expr &allRows, const Expr &depth) const {
     constexpr int64_t kSteps = 512, kMostPanels = 16, kFewestTasks = 8, kFewestRows = 32;
-    Expr most = min(min(kSteps / max(depth, 1), kMostPanels),
+    Expr most = min(min(max(kSteps / max(depth, 1),
+                            nest.cost >= kSlowOpCost && target.vectorRegisters < 32 ? 2 : 1),
+                        kMostPanels),
                     allRows.isLiteral() ? ceilDiv(allRows, kFewestRows) * panels / kFewestTasks
                                         : kMostPanels);
     return ceilDiv(panels, max(ceilDiv(panels, max(most, 1)), 1)).constant().value_or(1);
@@ -186,8 +191,9 @@ private:
     int64_t taskColumns =
         tiles.columns * panelsPerTask(ceilDiv(columns, tiles.columns), batch * rows,
                                       fixedCountOf(nest, loops.depth));
-    Expr taskRows =
-        roundUp(rowsPerTask(rows, batch * ceilDiv(columns, taskColumns), kMostRows), tiles.rows);
+    Expr taskRows = roundUp(
+        rowsPerTask(rows, batch * ceilDiv(columns, taskColumns), kMostRows, hasConstantFactor),
+        tiles.rows);
     return {Strategy::Matmul,
             {taskRows.constant().value_or(kMostRows), taskColumns, tiles.depth},
             {tiles.rows, tiles.columns},
@@ -196,6 +202,7 @@ private:
 
   const LoopNest &nest;
   const Target &target;
+  bool hasConstantFactor;
   int64_t tileElements;
 };
 
@@ -209,8 +216,11 @@ struct ChooseTiles : piton::impl::ChooseTilesPassBase<ChooseTiles> {
     if (kernels.empty())
       return;
     Target target = Target::of(getOperation());
+    DenseMap<StringRef, SmallVector<DispatchOp>> dispatches;
+    getOperation().walk(
+        [&](DispatchOp dispatch) { dispatches[dispatch.getKernel()].push_back(dispatch); });
     for (FusedKernelOp kernel : kernels) {
-      FailureOr<Choice> choice = choose(kernel, target);
+      FailureOr<Choice> choice = choose(kernel, dispatches[kernel.getSymName()], target);
       if (failed(choice))
         return signalPassFailure();
       kernel.setScheduleAttr(
@@ -222,7 +232,8 @@ struct ChooseTiles : piton::impl::ChooseTilesPassBase<ChooseTiles> {
     }
   }
 
-  FailureOr<Choice> choose(FusedKernelOp kernel, const Target &target) {
+  FailureOr<Choice> choose(FusedKernelOp kernel, ArrayRef<DispatchOp> dispatches,
+                           const Target &target) {
     Operation *root = rootOf(kernel);
     if (plain)
       return Choice{Strategy::Plain, {}, {}, "that was asked for"};
@@ -235,7 +246,14 @@ struct ChooseTiles : piton::impl::ChooseTilesPassBase<ChooseTiles> {
     if (!nest)
       return failure();
     simplifyLoops(*nest);
-    return Chooser(*nest, target).choose();
+    auto hasConstantFactor = [&](DispatchOp dispatch) {
+      Value right = dispatch->getOperand(
+          cast<BlockArgument>(nest->product->operands[1]->source).getArgNumber());
+      auto maker = right.getDefiningOp<DispatchOp>();
+      return maker ? maker.getOnce() : matchPattern(right, m_Constant());
+    };
+    return Chooser(*nest, target, nest->product && llvm::all_of(dispatches, hasConstantFactor))
+        .choose();
   }
 };
 

@@ -130,7 +130,7 @@ private:
     if (std::optional<int64_t> matrices =
             scores.countOf(setOf(scores.productLoops.batch)).constant();
         ofMatrix && matrices)
-      rows = *rowsPerTask(*ofMatrix, *matrices, rows).constant();
+      rows = *rowsPerTask(*ofMatrix, *matrices, rows, /*isPacked=*/true).constant();
     rows = llvm::alignTo(rows, chain[0]->kernel.getScheduleAttr().getRegisters()[0]);
     join(chain, Strategy::Chain, rows, "a few rows of the scores at a time stay in cache");
   }

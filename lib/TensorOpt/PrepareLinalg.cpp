@@ -154,6 +154,21 @@ static void separateWidthFromCast(Operation *cast) {
   replace(cast, arith::IndexCastOp::create(e, to.getType(), from));
 }
 
+/// Exporters compare with a Python number in f64, which takes twice the registers.
+static void narrowComparison(arith::CmpFOp comparison) {
+  auto widened = comparison.getLhs().getDefiningOp<arith::ExtFOp>();
+  APFloat number(0.0);
+  if (!widened || !widened.getIn().getType().isF32() ||
+      !matchPattern(comparison.getRhs(), m_ConstantFloat(&number)))
+    return;
+  bool isInexact = false;
+  number.convert(APFloat::IEEEsingle(), APFloat::rmNearestTiesToEven, &isInexact);
+  Emitter e(comparison);
+  if (!isInexact)
+    comparison->setOperands(
+        {widened.getIn(), arith::ConstantFloatOp::create(e, e.getF32Type(), number)});
+}
+
 /// An input stays if it alone gives the size of a loop.
 static void dropUnusedParts(linalg::GenericOp op) {
   for (Operation &scalar : llvm::make_early_inc_range(llvm::reverse(*op.getBody())))
@@ -249,6 +264,7 @@ struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
       if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(scalar) &&
           !isa<VectorType>(scalar.getResultTypes()[0]))
         separateWidthFromCast(&scalar);
+    llvm::for_each(op.getBody()->getOps<arith::CmpFOp>(), narrowComparison);
     if (op.getNumResults() == 1)
       dropKeptAxes(op);
     if (hasPlainResult(op) && isMemoryEffectFree(op))

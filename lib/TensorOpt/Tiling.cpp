@@ -174,10 +174,10 @@ int64_t interleavedWaysOf(const LoopNest &nest) {
   return ways >= 2 && ways <= kMostWays && llvm::all_of(nest.stores, isWoven) ? ways : 0;
 }
 
-Expr rowsPerTask(const Expr &rows, const Expr &panels, int64_t most) {
-  constexpr int64_t kFewestRows = 32, kFewestTasks = 8;
+Expr rowsPerTask(const Expr &rows, const Expr &panels, int64_t most, bool isPacked) {
+  int64_t fewestRows = isPacked ? 12 : 32, fewestTasks = isPacked ? 32 : 8;
   Expr blocks =
-      max(ceilDiv(rows, most), min(ceilDiv(kFewestTasks, max(panels, 1)), rows / kFewestRows));
+      max(ceilDiv(rows, most), min(ceilDiv(fewestTasks, max(panels, 1)), rows / fewestRows));
   return max(ceilDiv(rows, max(blocks, 1)), 1);
 }
 

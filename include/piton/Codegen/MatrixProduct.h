@@ -54,8 +54,9 @@ public:
     function_ref<void(const Expr &row, const Address &sums)> finishRow;
     /// If there is one, it runs ahead of the tile at `row`, unless the product is packed.
     function_ref<void(const Patch &, const Expr &row)> beforeTile = {};
-    /// The block's first panel, if the product is packed.
+    /// If the product is packed: the block's first panel, and the bytes of all in that buffer.
     Address packed = {};
+    Expr packedBytes = 0;
     /// If it has a buffer, it lists where each row of the left matrix lies, in place of the stride.
     Address rowOffsets = {};
     /// Where the run lies that starts at a depth, if there are runs.

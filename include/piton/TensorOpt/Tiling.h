@@ -63,8 +63,8 @@ int64_t squareOfRegisters(const Target &target, Type element, const Expr &rows,
 int64_t interleavedWaysOf(const LoopNest &nest);
 
 /// The rows of a product that one task takes: at most about `most`, and fewer if the `panels`
-/// alone would give too few tasks.
-Expr rowsPerTask(const Expr &rows, const Expr &panels, int64_t most);
+/// alone would give too few tasks. Tasks that need not pack their panels may be smaller.
+Expr rowsPerTask(const Expr &rows, const Expr &panels, int64_t most, bool isPacked);
 
 inline bool isUnscheduled(Operation *op) {
   return isa<FusedKernelOp>(op) && !cast<FusedKernelOp>(op).getSchedule();

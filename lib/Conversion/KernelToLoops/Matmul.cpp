@@ -35,7 +35,9 @@ public:
       return runPart(*context.part, columns);
     Expr strips = loops.countOf(batch) * ceilDiv(loops.sizes[n], columns), rows = mostRows;
     if (!strips.isLiteral() || !loops.sizes[m].isLiteral())
-      rows = roundUp(rowsPerTask(loops.sizes[m], strips, mostRows), tiles.rows);
+      rows =
+          roundUp(rowsPerTask(loops.sizes[m], strips, mostRows, context.panels.buffer != nullptr),
+                  tiles.rows);
     LoopList order(batch);
     Exprs tile(order.size(), 1);
     order.append({m, n});
@@ -114,7 +116,7 @@ private:
     Expr rowStride = rowOffsets.buffer ? 0 : rowSpans[0].step * bytes;
     product->multiply({loops.addressOf(left, element) + loops.at[m] * rowStride, rowStride,
                        depthSpans.back().step * bytes, rows, columns, pack, finishRow, beforeTile,
-                       packed, rowOffsets, offsetOfRun});
+                       packed, packed.buffer ? right.packedBytes() : 0, rowOffsets, offsetOfRun});
   }
 
   /// A panel's rows lie too far apart for the CPU to foresee, so each tile fetches some of the next

@@ -20,7 +20,6 @@
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -112,25 +111,6 @@ static void usePointers(func::FuncOp function) {
                       LLVM::LinkageAttr::get(function.getContext(), LLVM::Linkage::Internal));
 }
 
-/// What `--piton-expand-math` leaves of it is in f64, for which LLVM has no intrinsic.
-static void callLibraryForErf(ModuleOp module) {
-  module.walk([&](math::ErfOp op) {
-    Emitter e(op);
-    Type real = getElementTypeOrSelf(op.getType());
-    LLVM::LLVMFuncOp erf =
-        *LLVM::lookupOrCreateFn(e, module, real.isF64() ? "erf" : "erff", real, real);
-    auto vector = dyn_cast<VectorType>(op.getType());
-    auto lanes =
-        llvm::map_to_vector(llvm::seq(vector ? vector.getNumElements() : 1), [&](int64_t lane) {
-          return LLVM::CallOp::create(e, erf, e.value(e.extract(e(op.getOperand()), lane)))
-              .getResult();
-        });
-    op.replaceAllUsesWith(vector ? vector::FromElementsOp::create(e, vector, lanes).getResult()
-                                 : lanes[0]);
-    op.erase();
-  });
-}
-
 /// By now a bf16 is only moved. LLVM would keep one in an f32, and take it out again with an
 /// instruction that loses subnormals.
 static void convertBf16ToBits(LLVMTypeConverter &converter) {
@@ -178,7 +158,6 @@ struct ConvertPitonToLLVM : piton::impl::ConvertPitonToLLVMPassBase<ConvertPiton
       return;
     wrapEntryPoints(module);
     renameReservedSymbols(module);
-    callLibraryForErf(module);
     lowerToBranches(module);
     llvm::for_each(module.getOps<func::FuncOp>(), usePointers);
     LLVMTypeConverter converter(&getContext());
