@@ -5,7 +5,7 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 # Where utils/configure puts a toolchain from conda-forge, if it needs one.
 export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo test test-frameworks build lint docs accuracy stress fuzz bench bench-kernels bench-tensors bench-training check-all clean
+.PHONY: demo test test-frameworks build lint docs accuracy stress fuzz bench bench-models bench-kernels bench-tensors bench-training check-all clean
 
 demo: build
 	@utils/demo $(BUILD)/bin
@@ -52,9 +52,27 @@ fuzz:
 
 # One after the other even under -j, or each would disturb the other's times.
 bench:
+	$(MAKE) bench-models
 	$(MAKE) bench-kernels
 	$(MAKE) bench-tensors
 	$(MAKE) bench-training
+
+# Makes a Python of its own in the target's folder, with the packages that the first prerequisite lists.
+define install-peers
+/usr/bin/python3 -m venv $(@D)
+$(@D)/bin/pip install --quiet --requirement $<
+cp $< $@
+endef
+
+# Set MODELS_PYTHON to a Python that has the packages of bench/models/peers.txt, and nothing is installed.
+bench-models: build $(if $(MODELS_PYTHON),,$(BUILD)/engines/peers.txt)
+	$(BUILD)/bin/piton-python -m bench.models --tool $(BUILD)/bin/piton-run \
+	  --python $(or $(MODELS_PYTHON),$(BUILD)/engines/bin/python) \
+	  --cache $(BUILD)/models --counts $(BUILD)/model-counts
+
+$(BUILD)/engines/peers.txt: bench/models/peers.txt utils/frameworks.txt
+	@utils/install-packages python3-venv
+	$(install-peers)
 
 bench-kernels: build
 	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python -m bench.kernels --tool $(BUILD)/bin/piton-run
@@ -67,9 +85,7 @@ bench-tensors: build $(if $(PEERS_PYTHON),,$(BUILD)/peers/peers.txt)
 # torch.compile calls g++, and includes Python's headers.
 $(BUILD)/peers/peers.txt: bench/tensors/peers.txt
 	@utils/install-packages python3-venv python3-dev g++
-	/usr/bin/python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --requirement $<
-	cp $< $@
+	$(install-peers)
 
 # TensorFlow has an environment of its own, since it pins its own NumPy. TENSORFLOW_PYTHON names another.
 bench-training: build $(if $(TENSORFLOW_PYTHON),,$(BUILD)/tensorflow/peers.txt)
@@ -78,9 +94,7 @@ bench-training: build $(if $(TENSORFLOW_PYTHON),,$(BUILD)/tensorflow/peers.txt)
 
 $(BUILD)/tensorflow/peers.txt: bench/training/peers.txt
 	@utils/install-packages python3-venv
-	/usr/bin/python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --requirement $<
-	cp $< $@
+	$(install-peers)
 
 check-all: test
 	$(MAKE) test-frameworks

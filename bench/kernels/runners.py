@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ..c_library import load_c
 from ..peak_memory import peak_bytes
 from .workloads import Array, Workload
 
-C_FLAGS = ["-xc", "-O3", "-ffp-contract=off", "-mprefer-vector-width=512"]
 PAGE = 4096
 
 
@@ -60,12 +60,8 @@ class Piton:
 
 class Baselines:
     def __init__(self, compiler: str, cpu: str, scratch: Path) -> None:
-        sources, library = sorted(Path(__file__).parent.glob("*.c")), scratch / "baselines.so"
-        flags = [*C_FLAGS, f"-march={cpu}", "-Wall", "-Wextra", "-Werror", "-Wno-psabi"]
-        subprocess.run(
-            [compiler, *flags, "-shared", "-fPIC", *sources, "-o", library, "-lm"], check=True
-        )
-        self.library = ctypes.CDLL(str(library))
+        sources = sorted(Path(__file__).parent.glob("*.c"))
+        self.library = load_c(sources, compiler, cpu, scratch)
         self.library.median_ns.restype = ctypes.c_double
 
     def run(self, workload: Workload) -> list[Array]:

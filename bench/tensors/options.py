@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from ..page import Figures
+from ..programs import locate
 from .catalog import ROWS
 from .peers import PEERS
 
@@ -40,7 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     if problem := _problem(arguments):
         parser.error(problem)
-    arguments.tool, arguments.python = _locate(arguments.tool), _locate(arguments.python)
+    arguments.tool, arguments.python = locate(arguments.tool), locate(arguments.python)
     return arguments
 
 
@@ -62,7 +63,3 @@ def _problem(arguments: argparse.Namespace) -> str | None:
     if arguments.update and (arguments.k or set(arguments.peers) != set(PEERS)):
         return "--update needs every row and peer, so it does not go with -k or --peers"
     return Figures(arguments.update, "tensor").problem() if arguments.update else None
-
-
-def _locate(program: str) -> Path:
-    return Path(shutil.which(program) or program).absolute()

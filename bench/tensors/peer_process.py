@@ -5,17 +5,16 @@ The last line printed is JSON: the library's version, each row's timing, and eac
 
 # mypy: disable-error-code="import-not-found"
 import json
-import statistics
 import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from ..timing import Timing, median_us, settle
 from .catalog import ROWS
 from .peers import PEERS
 from .row import Array, Row, as_arrays
-from .timing import Timing, settle
 
 Call = Callable[[], Any]
 
@@ -55,23 +54,13 @@ def _call_xla(form: Any, inputs: list[Array]) -> Call:
 _CALLS = {"numpy": _call_numpy, "torch": _call_torch, "inductor": _call_inductor, "xla": _call_xla}
 
 
-def _durations(call: Call, seconds: float, at_least: int) -> list[float]:
-    durations: list[float] = []
-    end = time.perf_counter() + seconds
-    while (start := time.perf_counter()) < end or len(durations) < at_least:
-        call()
-        durations.append(time.perf_counter() - start)
-    return durations
-
-
 def _time(row: Row, call: Call) -> Timing:
     start = time.perf_counter()
     outputs = call()
     first = time.perf_counter() - start
     row.check(as_arrays(outputs), row.answers())
     settle()
-    _durations(call, seconds=0.02, at_least=1)
-    return Timing(statistics.median(_durations(call, seconds=0.2, at_least=5)) * 1e6, first * 1e3)
+    return Timing(median_us(call), first * 1e3)
 
 
 def main(peer: str, *names: str) -> None:

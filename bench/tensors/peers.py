@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from ..timing import Timing, timed_environment
 from .results import Results
-from .timing import Timing, timed_environment
 
 
 class Peer(NamedTuple):

@@ -1,6 +1,5 @@
 """Runs a row through piton-run, and checks the answer."""
 
-import re
 import shlex
 import subprocess
 from dataclasses import dataclass
@@ -9,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from ..peak_memory import peak_bytes
+from ..timing import Timing, parse_bench, settle, timed_environment
 from .row import Row, RowError
-from .timing import Timing, settle, timed_environment
 
 
 @dataclass
@@ -46,13 +45,13 @@ class Piton:
         return printed
 
     def time(self, row: Row) -> Timing:
-        return _timing(self.run(row, timed=True))
+        return parse_bench(self.run(row, timed=True))
 
     def compile_ms(self, source: str, inputs: list[str]) -> float:
         path = self.scratch / "long.mlir"
         path.write_text(source)
         flags = [*self.flags, *inputs, "--output=/dev/null", "--bench"]
-        return _timing(_call([str(self.tool), str(path), *flags])).start_ms
+        return parse_bench(_call([str(self.tool), str(path), *flags])).start_ms
 
     def peak_bytes(self, row: Row) -> int:
         """For a row with one output."""
@@ -65,8 +64,3 @@ def _call(command: list[str]) -> str:
         reason = done.stderr.partition("\n")[0]
         raise RowError(f"piton-run ended with status {done.returncode}: {reason}")
     return done.stdout
-
-
-def _timing(printed: str) -> Timing:
-    figures = dict(re.findall(r"(\w+)=([\d.]+)", printed))
-    return Timing(float(figures["median_ns"]) / 1000, float(figures["compile_ms"]))

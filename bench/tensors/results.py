@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..timing import Timing
 from .row import Row
-from .timing import Timing
 
 PITON = "piton"
 

@@ -1,0 +1,1 @@
+"""Races Piton against ONNX Runtime and OpenVINO on whole models."""
