@@ -125,8 +125,10 @@ linalg::GenericOp useWinograd(linalg::GenericOp op, const Constants &constants) 
     Exprs all = sizesOf(e, tensor);
     return llvm::map_to_vector<4>(axes, [&](int64_t axis) { return all[axis]; });
   };
+  // Only the filters are sure to have a static shape.
   auto sizeOf = [&](AffineExpr loop) {
-    return op.getStaticLoopRanges()[cast<AffineDimExpr>(loop).getPosition()];
+    return op.getShape(
+        op.getDpsInputOperand(1))[*op.getIndexingMapsArray()[1].getResultPosition(loop)];
   };
   Exprs in = inNhwc(op.getInputs()[0], convolution->inputAxes),
         out = inNhwc(op.getResult(0), convolution->resultAxes);

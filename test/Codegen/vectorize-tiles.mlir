@@ -11,8 +11,8 @@
 // CHECK-LABEL: func.func @products(
 // CHECK-COUNT-2: call @multiply_3x16_f32(
 func.func @products(%a: !piton.buffer, %b: !piton.buffer, %c: !piton.buffer, %n: i64, %p: i1) {
-  piton.matmul_tile 3 by 16 of f32 left(%a, %n, %n, %n) panel(%b, %n) sums(%c, %p)
-  piton.matmul_tile 3 by 16 of f32 left(%b, %n, %n, %n) panel(%a, %n) sums(%c, %p)
+  piton.matmul_tile 3 by 16 of f32 left(%a, %n, %n, %n) panel(%b, %n) sums(%c, %n, %p)
+  piton.matmul_tile 3 by 16 of f32 left(%b, %n, %n, %n) panel(%a, %n) sums(%c, %n, %p)
   return
 }
 

@@ -32,8 +32,8 @@ REFERENCES = {
     **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{f"a{name}": getattr(np, f"arc{name}") for name in ("sin", "cos", "tan")},
     **{f"a{name}": getattr(np, f"arc{name}") for name in ("sinh", "cosh", "tanh")},
-    "pow": np.power,
-    "power": np.power,
+    # Adding -0 makes a signalling NaN quiet, which the C library may not do before it looks at it.
+    **dict.fromkeys(["pow", "power"], lambda x, y: np.power(x + -0.0, y + -0.0)),
 }
 
 # Answers that depend on no maths library: op, arguments, result.

@@ -42,8 +42,8 @@ piton.kernel @turn(%x: !m, %out: !m) -> !m {
   piton.kernel_yield %y : !m
 }
 
-// HASWELL: <matmul, tile = [{{[0-9]+}}, 2048], registers = [6, 16]>
-// TWICE-L2: <matmul, tile = [{{[0-9]+}}, 4096], registers = [6, 16]>
+// HASWELL: <matmul, tile = [{{[0-9]+}}, 16, 2048], registers = [6, 16]>
+// TWICE-L2: <matmul, tile = [{{[0-9]+}}, 16, 4096], registers = [6, 16]>
 // AVX512: <matmul, {{.*}} registers = [6, 64]>
 piton.kernel @product(%x: !m, %w: !m, %out: !m) -> !m {
   %zero = arith.constant 0.0 : f32

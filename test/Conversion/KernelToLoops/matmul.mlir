@@ -13,7 +13,7 @@
 !m = tensor<256x256xf32>
 
 piton.kernel private @layer(%x: !m, %w: !m, %out: !m) -> !m
-    attributes {schedule = #piton.schedule<matmul, tile = [64, 256], registers = [4, 32]>} {
+    attributes {schedule = #piton.schedule<matmul, tile = [64, 32, 256], registers = [4, 32]>} {
   %zero = arith.constant 0.0 : f32
   %zeros_empty = tensor.empty() : !m
   %zeros = linalg.fill ins(%zero : f32) outs(%zeros_empty : !m) -> !m

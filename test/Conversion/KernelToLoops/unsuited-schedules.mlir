@@ -2,7 +2,7 @@
 //
 // RUN: for schedule in 'transpose, tile = [8, 8], registers = [4]' 'interleave, tile = [1, 8]' \
 // RUN:     'rows, tile = [1, 8]' 'split_rows, tile = [8, 8]' 'scan, tile = [8]' in_order \
-// RUN:     'columns, tile = [8, 8], registers = [1]' 'matmul, tile = [8, 8], registers = [4, 8]'; do \
+// RUN:     'columns, tile = [8, 8], registers = [1]' 'matmul, tile = [8, 8, 8], registers = [4, 8]'; do \
 // RUN:   sed "s/<STRATEGY>/<$schedule>/" %s \
 // RUN:     | piton-opt --piton-tile-kernels --split-input-file --verify-diagnostics || exit 1; \
 // RUN: done

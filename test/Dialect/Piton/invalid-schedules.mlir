@@ -10,7 +10,7 @@ module attributes {test.schedule = #piton.schedule<rows, tile = [8]>} {}
 
 // -----
 
-// expected-error @below {{the strategy 'matmul' takes 2 size(s) in 'tile', and 2 in 'registers'}}
+// expected-error @below {{the strategy 'matmul' takes 3 size(s) in 'tile', and 2 in 'registers'}}
 module attributes {test.schedule = #piton.schedule<matmul, tile = [8, 8]>} {}
 
 // -----
@@ -42,3 +42,8 @@ module attributes {test.schedule = #piton.schedule<matmul, registers = [6, 16]>}
 
 // expected-error @below {{split_rows, columns, matmul}}
 module attributes {test.schedule = #piton.schedule<diagonal>} {}
+
+// -----
+
+// expected-error @below {{the columns in 'tile' are a multiple of those in 'registers'}}
+module attributes {test.schedule = #piton.schedule<matmul, tile = [8, 24, 8], registers = [6, 16]>} {}

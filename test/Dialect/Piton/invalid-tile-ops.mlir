@@ -2,7 +2,7 @@
 
 func.func @no_rows(%a: !piton.buffer, %n: i64, %p: i1) {
   // expected-error @below {{attribute 'rows' failed to satisfy constraint}}
-  piton.matmul_tile 0 by 16 of f32 left(%a, %n, %n, %n) panel(%a, %n) sums(%a, %p)
+  piton.matmul_tile 0 by 16 of f32 left(%a, %n, %n, %n) panel(%a, %n) sums(%a, %n, %p)
   return
 }
 

@@ -41,5 +41,5 @@ func.func private @schedules() attributes {test.all = [
   #piton.schedule<transpose, tile = [5, 6], registers = [8]>,
   // CHECK-SAME: <columns, tile = [7, 8], registers = [3]>
   #piton.schedule<columns, tile = [7, 8], registers = [3]>,
-  // CHECK-SAME: <matmul, tile = [132, 384], registers = [6, 256]>
-  #piton.schedule<matmul, tile = [132, 384], registers = [6, 256]>]}
+  // CHECK-SAME: <matmul, tile = [132, 512, 384], registers = [6, 256]>
+  #piton.schedule<matmul, tile = [132, 512, 384], registers = [6, 256]>]}

@@ -23,6 +23,19 @@ func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
 }
 
 // -----
+// LayerOps.td: Layers of models
+
+// Puts a row and a column of zeros on each side of an image, and takes it to Winograd's planes.
+func.func @planes(%x: tensor<1x4x4x8xf32>) -> tensor<36x1x1x1x8xf32> {
+  %zero = arith.constant 0.0 : f32
+  %empty = tensor.empty() : tensor<1x6x6x8xf32>
+  %wide = piton.pad %x at [0, 1, 1, 0] with %zero into %empty
+      : tensor<1x4x4x8xf32>, f32 into tensor<1x6x6x8xf32>
+  %y = piton.winograd input %wide tile 4 : tensor<1x6x6x8xf32> -> tensor<36x1x1x1x8xf32>
+  return %y : tensor<36x1x1x1x8xf32>
+}
+
+// -----
 // TensorOps.td: Shapes and windows
 
 // Sees x as a matrix, and adds it to every other row of the base.

@@ -80,6 +80,6 @@ check(centred_rows, "plain", "rows, tile = [5, 1]", forms=[False])
 check(
     product,
     "plain",
-    "matmul, tile = [7, 5], registers = [3, 12]",
-    "matmul, tile = [1, 100], registers = [5, 1]",
+    "matmul, tile = [7, 24, 5], registers = [3, 12]",
+    "matmul, tile = [1, 3, 100], registers = [5, 1]",
 )

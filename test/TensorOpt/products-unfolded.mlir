@@ -1,4 +1,4 @@
-// RUN: piton-opt %s --piton-prepare-linalg | FileCheck %s
+// RUN: piton-opt %s --piton-set-target=triple=aarch64-linux-gnu --piton-prepare-linalg --piton-form-products | FileCheck %s
 
 // The filters are the left factor as they lie, and the result keeps its layout.
 // CHECK-LABEL: func.func @channels_first
