@@ -114,7 +114,7 @@ private:
   Choice forReductions() const {
     SmallVector<Sweep, 2> sweeps = sweepsOf(nest);
     if (suits(Strategy::Columns, nest) && gathersLessAcross(nest.rows[sweeps[0].row]))
-      return columns();
+      return columns(nest.rows[sweeps[0].row]);
     if (suits(Strategy::SplitRows, nest) &&
         (fixedCountOf(nest, nest.outerLoops) < kEnoughRows).isTrue() &&
         !(fixedCountOf(nest, nest.rows[sweeps[0].row]) <= 8 * kRowSumLength).isTrue())
@@ -157,12 +157,21 @@ private:
             "its rows are long, and too few for the threads"};
   }
 
-  Choice columns() const {
-    constexpr int64_t kMostCostToUnroll = 12, kFewLanes = 16;
+  Choice columns(const LoopList &row) const {
+    constexpr int64_t kMostCostToUnroll = 12, kFewLanes = 16, kFewestTasks = 8, kWholeLines = 32;
     // With few lanes, each row would wait for the store of the one before.
     int64_t together = (outerSize(-1) <= kFewLanes).isTrue() ? 16 : 4;
+    int64_t lanes = pieceOf(outerSize(-1), tileElements / 4);
+    // A costly body gains more from tasks for all threads than from long runs of memory.
+    Expr blocks = fixedCountOf(nest, ArrayRef(nest.outerLoops).drop_back()) *
+                  ceilDiv(fixedCountOf(nest, row), kColumnSumLength);
+    if (nest.cost > kMostCostToUnroll)
+      lanes =
+          std::min(lanes, roundUp(outerSize(-1) * max(blocks, 1) / kFewestTasks + 1, kWholeLines)
+                              .constant()
+                              .value_or(lanes));
     return {Strategy::Columns,
-            {kColumnSumLength, pieceOf(outerSize(-1), tileElements / 4)},
+            {kColumnSumLength, lanes},
             {nest.cost <= kMostCostToUnroll ? together : 1},
             "it reduces across memory"};
   }

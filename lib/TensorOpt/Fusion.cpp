@@ -232,8 +232,14 @@ private:
   bool isBetterKept(const LinalgReader &op, const Draft &draft, const Node &read) const {
     if (draft.group.runsOnce || !isKept(op.result()))
       return false;
+    auto isReduction = [&](Operation *user) {
+      auto reader = readers.find(user);
+      return reader == readers.end() || reader->second.kind == LinalgReader::Reduction;
+    };
+    bool choosesOrder =
+        read.isFactor || (read.isReduced && llvm::all_of(op.result().getUsers(), isReduction));
     return op.kind != LinalgReader::View ||
-           (isTranspose(op.result().getDefiningOp()) && !read.isFactor && !read.isReduced);
+           (isTranspose(op.result().getDefiningOp()) && !choosesOrder);
   }
 
   bool pays(const LinalgReader &op, const Draft &draft, const Node &read) {

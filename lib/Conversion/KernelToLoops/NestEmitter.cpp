@@ -238,6 +238,9 @@ Expr NestEmitter::load(Node *node) {
       from = outsideLanes([&] { return from + index * context.evaluate(scale) * bytesOf(type); });
   }
   Expr mask = node->mask ? valueOf(node->mask) : true;
+  // A load that is masked off still looks for its page, which takes long if there is none.
+  if (node->mask && !variesByLane(node->mask))
+    from.offset = outsideLanes([&] { return select(mask, from.offset, 0); });
   if (!variesByLane(node))
     return e.load(type, from, mask);
   const Expr &step = walkOf(node).steps[lanes];
