@@ -32,7 +32,7 @@ piton_reference(piton "The piton dialect" FLAGS -gen-dialect-doc -dialect=piton
                 SOURCES Dialect/Piton/IR/AllOps.td)
 piton_reference(passes "Passes" FLAGS -gen-pass-doc
                 SOURCES Transforms/Passes.td Dialect/LT/Transforms/Passes.td Conversion/Passes.td
-                        TensorOpt/Passes.td Codegen/Passes.td)
+                        TensorOpt/Passes.td Codegen/Passes.td Device/Passes.td)
 
 set(script ${PROJECT_SOURCE_DIR}/ascendc/list_api.py)
 file(GLOB headers ${PROJECT_SOURCE_DIR}/ascendc/piton/*.h)

@@ -100,6 +100,19 @@ nb::str inferResults(const nb::bytes &source) {
   return nb::str(answer);
 }
 
+nb::str generate(const nb::bytes &source, bool asAscendC, int64_t blocks, int64_t localBytes) {
+  const char *text = source.c_str(), *answer = nullptr;
+  size_t size = source.size();
+  {
+    ExitDelay delay;
+    WithoutGil unlock;
+    answer = pitonGenerate(text, size, asAscendC ? 1 : 0, blocks, localBytes);
+    delay.end();
+  }
+  report(answer != nullptr);
+  return nb::str(answer);
+}
+
 class Module {
 public:
   Module(const nb::bytes &source, const std::string &name, bool plain, bool check, int threads,
@@ -259,6 +272,7 @@ NB_MODULE(_native, native) { // NOLINT
   nb::set_leak_warnings(false);
   native.def("element_of", &elementOf);
   native.def("infer_results", &inferResults);
+  native.def("generate", &generate);
   // `os.environ` takes as long to find that a name is missing as a small kernel does to run.
   native.def("checks_everything", [] {
     const char *value = std::getenv("PITON_CHECK");

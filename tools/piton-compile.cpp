@@ -15,7 +15,7 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 static constexpr StringLiteral kOverview =
-    R"(Compiles a Piton program, or an Ascend C kernel, into a C library, or shows its code.
+    R"(Compiles a Piton program, or an Ascend C kernel, into a C library or Ascend C, or shows its code.
 
 For a library, add --emit=shared -o libNAME.so --header NAME.h.
 
@@ -26,13 +26,15 @@ namespace {
 
 using FileNames = std::set<std::string>;
 
-enum class Emit : uint8_t { Llvm, Assembly, Object, Shared };
+enum class Emit : uint8_t { AscendC, Llvm, Assembly, Object, Shared };
 
 struct Flags : CompileFlags {
   cl::cat ours{toolOptions()};
   cl::opt<Emit> emit{
       "emit", ours, cl::desc("What to write"), cl::init(Emit::Assembly),
       cl::values(
+          clEnumValN(Emit::AscendC, "ascendc",
+                     "The kernels as Ascend C; a tensor program gets kernels first"),
           clEnumValN(Emit::Llvm, "llvm", "LLVM IR"),
           clEnumValN(Emit::Assembly, "asm", "Assembly (default)"),
           clEnumValN(Emit::Object, "obj", "An object, to link with libPitonRuntime.a"),
@@ -72,6 +74,8 @@ struct Flags : CompileFlags {
     }
     if (emit >= Emit::Object && output.getNumOccurrences() == 0)
       return "--emit=obj and --emit=shared need a file: add -o FILE";
+    if (emit == Emit::AscendC && !header.empty())
+      return "--header is for a library, and --emit=ascendc writes none";
     return "";
   }
 };
@@ -110,6 +114,18 @@ void printRule(StringRef target, const FileNames &sources, raw_ostream &out) {
   out << '\n';
 }
 
+llvm::Error writeFiles(const Flags &flags, StringRef code, const Library *library,
+                       const FileNames &sources) {
+  OutputFiles files;
+  llvm::Error error = files.write(flags.output, [&](raw_ostream &out) { out << code; });
+  if (!error && !flags.header.empty())
+    error = files.write(flags.header, [&](raw_ostream &out) { library->printHeader(out); });
+  if (!error && !flags.depfile.empty())
+    error = files.write(flags.depfile,
+                        [&](raw_ostream &out) { printRule(flags.output, sources, out); });
+  return error ? std::move(error) : files.commit();
+}
+
 llvm::Error writeOutputs(const Flags &flags, ModuleOp module, LlvmProgram &program,
                          const FileNames &sources, const char *tool) {
   Library library(flags.prefix.empty() ? path::stem(flags.file) : StringRef(flags.prefix),
@@ -133,14 +149,7 @@ llvm::Error writeOutputs(const Flags &flags, ModuleOp module, LlvmProgram &progr
                    : linker.takeError())
       return error;
   }
-  OutputFiles files;
-  llvm::Error error = files.write(flags.output, [&](raw_ostream &out) { out << code; });
-  if (!error && !flags.header.empty())
-    error = files.write(flags.header, [&](raw_ostream &out) { library.printHeader(out); });
-  if (!error && !flags.depfile.empty())
-    error = files.write(flags.depfile,
-                        [&](raw_ostream &out) { printRule(flags.output, sources, out); });
-  return error ? std::move(error) : files.commit();
+  return writeFiles(flags, code, &library, sources);
 }
 
 int compile(int argc, char **argv) {
@@ -170,6 +179,13 @@ int compile(int argc, char **argv) {
     return complain(misuse, Misused);
   if (llvm::Error error = how->markOutputs(compilation.getModule()))
     return complain(std::move(error));
+  if (flags.emit == Emit::AscendC) {
+    FailureOr<std::string> code = compilation.writeAscendC({});
+    if (failed(code))
+      return Failed;
+    llvm::Error error = writeFiles(flags, *code, nullptr, sources);
+    return error ? complain(std::move(error)) : Succeeded;
+  }
   for (const EntryPoint &entry : findEntryPoints(compilation.getModule()))
     if ((flags.emit >= Emit::Object || !flags.header.empty()) &&
         !llvm::all_of(llvm::concat<const Type>(entry.type.getInputs(), entry.type.getResults()),

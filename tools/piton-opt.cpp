@@ -77,6 +77,10 @@ static int optimize(int argc, char **argv) {
   setDefault("mlir-print-op-on-diagnostic", "false");
   if (isCpp)
     setDefault("mlir-print-debuginfo", "true");
+  // Generated kernels have names for their buffers and loops.
+  if (llvm::any_of(ArrayRef(argv, argc),
+                   [](StringRef word) { return word.contains("-convert-nd-to-lt"); }))
+    setDefault("mlir-use-nameloc-as-prefix", "true");
 
   const MlirOptMainConfig asGiven = MlirOptMainConfig::createFromCLOptions();
   if (asGiven.shouldShowDialects() || asGiven.shouldListPasses())

@@ -85,6 +85,13 @@ PITON_API void pitonDestroy(PitonModule *module);
  * query. Gives null on failure. */
 PITON_API const char *pitonInferResults(const char *source, size_t size);
 
+/* Gives MLIR text in which the source's tensor programs are launches of lt kernels; or, if
+ * asAscendC is not 0, all its kernels as Ascend C. A kernel is shared by `blocks` blocks, and tiled
+ * to fit localBytes; 0 stands for 8 and for 192 KiB. The text lasts until this thread's next call
+ * of this function. Gives null on failure. */
+PITON_API const char *pitonGenerate(const char *source, size_t size, int asAscendC, int64_t blocks,
+                                    int64_t localBytes);
+
 /* Functions ------------------------------------------------------------------------------------ */
 
 /* The public functions that take and give only tensors, memrefs and scalars. */

@@ -4,7 +4,7 @@ piton_tablegen_pair(Dialect/Piton/IR/PitonInterfaces.td PitonInterfaces op-inter
 piton_tablegen_pair(Dialect/Piton/IR/Schedule.td KernelAttrs attrdef -attrdefs-dialect=piton)
 piton_tablegen_pair(Dialect/Piton/IR/Schedule.td KernelEnums enum)
 piton_tablegen_pair(Dialect/Piton/IR/LayerEnums.td LayerEnums enum)
-foreach(family Piton Kernel Layer Tensor Tile)
+foreach(family Piton Kernel Layer Local Tensor Tile)
   piton_tablegen_pair(Dialect/Piton/IR/${family}Ops.td ${family}Ops op)
 endforeach()
 
@@ -29,3 +29,4 @@ piton_tablegen(Conversion/Passes.td Passes.h.inc -gen-pass-decls -name=Conversio
 piton_tablegen(Codegen/Passes.td Passes.h.inc -gen-pass-decls -name=Codegen)
 piton_tablegen(TensorOpt/Passes.td Passes.h.inc -gen-pass-decls -name=TensorOpt)
 piton_tablegen(Transforms/Passes.td Passes.h.inc -gen-pass-decls -name=Program)
+piton_tablegen(Device/Passes.td Passes.h.inc -gen-pass-decls -name=Device)

@@ -144,3 +144,24 @@ bool PitonModule::compile(StringRef source, StringRef name, const SourceOptions 
              (problem.value_or("").empty() ? "" : "error: " + *problem + "\n");
   return !problem;
 }
+
+std::optional<std::string> capi::generate(StringRef source, bool asAscendC,
+                                          const DeviceOptions &device, std::string &messages) {
+  std::optional<std::string> text;
+  messages.clear();
+  llvm::raw_string_ostream renderer(messages);
+  runOnLargeStack([&] {
+    runtime::DefaultFloatMode floatMode;
+    Compilation compilation({}, renderer, /*followsFlags=*/false);
+    if (failed(compilation.parse(
+            prepareSource(llvm::MemoryBuffer::getMemBufferCopy(source, "<source>"), renderer))))
+      return;
+    if (asAscendC) {
+      text = compilation.writeAscendC(device);
+    } else if (succeeded(compilation.generateKernels(device))) {
+      llvm::raw_string_ostream out(text.emplace());
+      compilation.getModule().print(out, OpPrintingFlags().printNameLocAsPrefix());
+    }
+  });
+  return text;
+}

@@ -83,3 +83,9 @@ private:
   std::map<std::string, Callback> callbacks;
   piton::capi::Launchers launchers;
 };
+
+namespace piton::capi {
+/// What `pitonGenerate` gives.
+std::optional<std::string> generate(StringRef source, bool asAscendC, const DeviceOptions &device,
+                                    std::string &messages);
+} // namespace piton::capi

@@ -51,6 +51,15 @@ const char *pitonInferResults(const char *source, size_t size) {
   return answer ? answer->c_str() : nullptr;
 }
 
+const char *pitonGenerate(const char *source, size_t size, int asAscendC, int64_t blocks,
+                          int64_t localBytes) {
+  static thread_local std::optional<std::string> answer;
+  DeviceOptions device;
+  device = {blocks != 0 ? blocks : device.blocks, localBytes != 0 ? localBytes : device.localBytes};
+  answer = capi::generate({source, size}, asAscendC != 0, device, messages);
+  return answer ? answer->c_str() : nullptr;
+}
+
 size_t pitonFunctionCount(const PitonModule *module) { return module->functions.size(); }
 
 const PitonFunction *pitonFunctionAt(const PitonModule *module, size_t position) {

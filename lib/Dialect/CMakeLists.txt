@@ -4,6 +4,7 @@ piton_library(PitonDialect SOURCES
   Piton/IR/Expr.cpp
   Piton/IR/KernelOps.cpp
   Piton/IR/LayerOps.cpp
+  Piton/IR/LocalOps.cpp
   Piton/IR/Locations.cpp
   Piton/IR/PitonOps.cpp
   Piton/IR/Rounding.cpp

@@ -1,4 +1,4 @@
-piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonHost PitonTransforms SOURCES
+piton_library(PitonDriver LINKS PitonAscendC PitonConversion PitonDevice PitonHost PitonTransforms SOURCES
   Backend.cpp
   BuildId.cpp
   CheckFlags.cpp

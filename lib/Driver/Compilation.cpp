@@ -6,8 +6,10 @@
 #include "Weights.h"
 
 #include "piton/Conversion/EntryPoints.h"
+#include "piton/Device/AscendC.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"
@@ -109,14 +111,42 @@ void Compilation::addPasses(OpPassManager &passes) const {
   buildCpuPipeline(passes, options);
 }
 
-LogicalResult Compilation::lower() {
-  Progress progress("forming kernels and vectorizing", start);
+LogicalResult Compilation::run(function_ref<void(OpPassManager &)> build) {
   PassManager passes(&context);
   if (followsFlags && failed(applyPassManagerCLOptions(passes)))
     return failure();
   passes.enableTiming(timing);
-  addPasses(passes);
+  build(passes);
   return passes.run(*module);
+}
+
+LogicalResult Compilation::lower() {
+  Progress progress("forming kernels and vectorizing", start);
+  return run([&](OpPassManager &passes) { addPasses(passes); });
+}
+
+/// Whether it computes on tensors, and does not only pass them from one launch to the next.
+static bool needsKernel(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return hasTensors(op) && !isa<func::FuncDialect>(op->getDialect()) &&
+         !llvm::is_contained({"nd.launch", "nd.reshape", "arith.constant", "tensor.dim",
+                              "tensor.empty", "tensor.extract", "tensor.from_elements"},
+                             name);
+}
+
+LogicalResult Compilation::generateKernels(const DeviceOptions &device) {
+  if (!module->walk([](Operation *op) { return WalkResult(failure(needsKernel(op))); })
+           .wasInterrupted())
+    return success();
+  return run([&](OpPassManager &passes) { buildKernelGenerator(passes, device); });
+}
+
+FailureOr<std::string> Compilation::writeAscendC(const DeviceOptions &device) {
+  nameValuesAsInSource(*module, sources, /*namesAll=*/true);
+  if (failed(generateKernels(device)) ||
+      failed(run([&](OpPassManager &passes) { buildDevicePipeline(passes, device); })))
+    return failure();
+  return device::printAscendC(*module);
 }
 
 std::unique_ptr<LlvmProgram> Compilation::translate() {

@@ -3,6 +3,7 @@
 #include "piton/Driver/Pipeline.h"
 #include "piton/Codegen/Passes.h"
 #include "piton/Conversion/Passes.h"
+#include "piton/Device/Passes.h"
 #include "piton/Dialect/LT/IR/LTDialect.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
@@ -99,6 +100,29 @@ void piton::buildCpuPipeline(OpPassManager &passes, const PipelineOptions &optio
   generateCode(passes, options);
 }
 
+void piton::buildKernelGenerator(OpPassManager &passes, const DeviceOptions &device) {
+  // Fusion asks about a CPU's caches, so one is named: the kernels then are the same everywhere.
+  prepareProgram(passes, {.watch = true, .cpu = "x86-64", .triple = "x86_64-linux-gnu"});
+  passes.addPass(createDecomposeNDPass({.shortAxes = true}));
+  passes.addPass(createConvertNDToLinalgPass());
+  passes.addPass(createPrepareLinalgPass());
+  passes.addPass(device::createAdmitTensorsPass());
+  passes.addPass(createFormKernelsPass());
+  passes.addPass(device::createChooseLocalTilesPass({device.blocks, device.localBytes}));
+  passes.addPass(device::createPlaceCopiesPass({device.blocks}));
+  passes.addPass(device::createChooseOpsPass());
+  passes.addPass(device::createPlaceBuffersPass());
+  passes.addPass(device::createInsertSyncPass());
+}
+
+void piton::buildDevicePipeline(OpPassManager &passes, const DeviceOptions &device) {
+  passes.addPass(createExpandUpstreamPass());
+  passes.addPass(device::createExpandForDevicePass());
+  passes.addPass(device::createPlaceBuffersPass({device.localBytes}));
+  passes.addPass(device::createInsertSyncPass());
+  passes.addPass(lt::createWarnCapacityPass({device.localBytes}));
+}
+
 void piton::registerDialects(DialectRegistry &registry) {
   registerAllDialects(registry);
   registry.insert<PitonDialect, lt::LtDialect, nd::NdDialect>();
@@ -120,9 +144,23 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
   Option<std::string> cpu{*this, "cpu", llvm::cl::desc("An LLVM CPU name; by default the host")};
 };
 
+struct DeviceFlags : PassPipelineOptions<DeviceFlags> {
+  Option<int64_t> blocks{*this, "blocks",
+                         llvm::cl::desc("The number of blocks that share a kernel"),
+                         llvm::cl::init(DeviceOptions().blocks)};
+  Option<int64_t> localBytes{*this, "local-bytes", llvm::cl::desc("The size of the Unified Buffer"),
+                             llvm::cl::init(DeviceOptions().localBytes)};
+};
+
 } // namespace
 
 void piton::registerPasses() {
+  device::registerDevicePasses();
+  PassPipelineRegistration<DeviceFlags>(
+      "convert-nd-to-lt", "Turns tensor programs into launches of tiled lt kernels",
+      [](OpPassManager &passes, const DeviceFlags &flags) {
+        buildKernelGenerator(passes, {flags.blocks, flags.localBytes});
+      });
   lt::registerLTPasses();
   registerConversionPasses();
   registerCodegenPasses();

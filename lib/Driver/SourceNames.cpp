@@ -3,6 +3,7 @@
 #include "SourceNames.h"
 #include "piton/Dialect/LT/IR/ControlOps.h"
 #include "piton/Dialect/LT/IR/MemoryOps.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 
@@ -32,14 +33,17 @@ static Location withName(Location location, llvm::SourceMgr &sources) {
   return NameLoc::get(StringAttr::get(location.getContext(), name), location);
 }
 
-void piton::nameValuesAsInSource(ModuleOp module, llvm::SourceMgr &sources) {
+void piton::nameValuesAsInSource(ModuleOp module, llvm::SourceMgr &sources, bool namesAll) {
   if (isBytecode(*sources.getMemoryBuffer(sources.getMainFileID())))
     return;
   module.walk([&](Operation *op) {
-    if (isa<lt::AllocOp, lt::QueueOp, lt::AllocTensorOp>(op))
+    bool isInKernel = namesAll && !hasTensors(op);
+    if (isa<lt::AllocOp, lt::QueueOp, lt::AllocTensorOp>(op) ||
+        (isInKernel && op->getNumResults() != 0))
       op->setLoc(withName(op->getLoc(), sources));
-    if (auto function = dyn_cast<func::FuncOp>(op))
-      for (BlockArgument argument : function.getArguments())
-        argument.setLoc(withName(argument.getLoc(), sources));
+    if (isa<func::FuncOp>(op) || isInKernel)
+      for (Region &region : op->getRegions())
+        for (BlockArgument argument : region.getArguments())
+          argument.setLoc(withName(argument.getLoc(), sources));
   });
 }

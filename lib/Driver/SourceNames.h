@@ -7,6 +7,6 @@
 namespace piton {
 
 /// Puts the name of each function's arguments, and of each local buffer, into its location.
-void nameValuesAsInSource(mlir::ModuleOp module, llvm::SourceMgr &sources);
+void nameValuesAsInSource(mlir::ModuleOp module, llvm::SourceMgr &sources, bool namesAll = false);
 
 } // namespace piton

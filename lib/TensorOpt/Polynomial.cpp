@@ -153,6 +153,17 @@ bool Symbols::hasFlag(const Polynomial &number) const {
   });
 }
 
+Expr Symbols::evaluate(const Polynomial &number, function_ref<Expr(Value)> valueOf) const {
+  Expr sum = 0;
+  for (const Polynomial::Term &term : number.terms()) {
+    Expr product = 1;
+    for (unsigned symbol : term.symbols)
+      product = product * valueOf(meanings[symbol].value);
+    sum = sum + product * term.factor;
+  }
+  return sum;
+}
+
 double Symbols::estimate(const Polynomial &number) const {
   constexpr double kTypicalSize = 512;
   double total = 0;

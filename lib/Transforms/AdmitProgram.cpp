@@ -2,6 +2,7 @@
 
 #include "AdmitProgram.h"
 #include "piton/Dialect/ND/IR/Signature.h"
+#include "piton/Dialect/Piton/IR/LocalOps.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -119,6 +120,7 @@ static StringRef whyFormIsRefused(Operation *op) {
       }))
     return "would pack the elements of a memref of i1 into bits: use memref.load and memref.store";
   return TypeSwitch<Operation *, StringRef>(op)
+      .Case<LocalMapOp, LocalFoldOp>([](Operation *) { return "needs --lt-choose-ops first"; })
       .Case([](func::FuncOp function) {
         if (function.isExternal())
           return "has no body, and Piton calls no outside functions: define it";

@@ -29,7 +29,9 @@ def DecomposeNDPass : Pass<"nd-decompose", "::mlir::ModuleOp"> {
     becomes the ops that compute it. A loop that makes strings gets calls that free those which it
     does not keep.
   }];
-  
+  let options = [
+    Option<"shortAxes", "short-axes", "bool", "false", "Find the index of a maximum in `i32`, and fault on a longer axis">,
+  ];
   let dependentDialects = ["::piton::nd::NdDialect"];
 }
 

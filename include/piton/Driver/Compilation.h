@@ -22,6 +22,10 @@ public:
   /// Adds another source's symbols, privately, and gives the name that `function` of it now has.
   FailureOr<std::string> addSource(std::unique_ptr<llvm::MemoryBuffer> source, StringRef function);
   std::unique_ptr<LlvmProgram> compile();
+  /// Turns the module's tensor programs into launches of `lt` kernels, if it has any.
+  LogicalResult generateKernels(const DeviceOptions &device);
+  /// Does that too.
+  FailureOr<std::string> writeAscendC(const DeviceOptions &device);
   /// Whether the compiled code needs a `Watcher`.
   bool isWatched();
   /// Those that were given, and those that the program records.
@@ -45,6 +49,7 @@ public:
 private:
   OwningOpRef<ModuleOp> parseMlir(llvm::SourceMgr &from);
   void addPasses(OpPassManager &passes) const;
+  LogicalResult run(function_ref<void(OpPassManager &)> build);
   LogicalResult lower();
   std::unique_ptr<LlvmProgram> translate();
   std::string describeSettings();

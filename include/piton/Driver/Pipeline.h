@@ -25,12 +25,21 @@ struct PipelineOptions {
 
 void buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options);
 
+struct DeviceOptions {
+  int64_t blocks = 8, localBytes = 192 * 1024;
+};
+
+/// `--convert-nd-to-lt`.
+void buildKernelGenerator(OpPassManager &passes, const DeviceOptions &device);
+/// Prepares `lt` kernels to be printed as Ascend C.
+void buildDevicePipeline(OpPassManager &passes, const DeviceOptions &device);
+
 /// Ahead of each of Piton's passes, adds those that it needs and that do not come earlier.
 LogicalResult addPrerequisites(OpPassManager &passes);
 
 /// Piton's dialects, and all of upstream's, so that any op gets a fitting message.
 void registerDialects(DialectRegistry &registry);
-/// Piton's passes, and `--piton-cpu-pipeline`.
+/// Piton's passes, and its two pipelines.
 void registerPasses();
 
 } // namespace piton

@@ -1,7 +1,7 @@
 // Sizes and indices as formulas, which can be compared and divided without building any IR.
 #pragma once
 
-#include "piton/Support/MLIR.h"
+#include "piton/Dialect/Piton/IR/Expr.h"
 
 #include "mlir/IR/Value.h"
 
@@ -75,6 +75,8 @@ public:
   bool isFlag(const Polynomial &number) const;
   /// Whether any of its symbols is such a one.
   bool hasFlag(const Polynomial &number) const;
+  /// Builds a number that has no loop, given the values that its symbols stand for.
+  Expr evaluate(const Polynomial &number, function_ref<Expr(Value)> valueOf) const;
   /// A guess at its size, for choosing between ways to compute.
   double estimate(const Polynomial &number) const;
 

@@ -14,14 +14,7 @@ KernelContext::KernelContext(Emitter &e, const Target &target, Symbols &symbols,
 }
 
 Expr KernelContext::evaluate(const Polynomial &number) {
-  Expr sum = 0;
-  for (const Polynomial::Term &term : number.terms()) {
-    Expr product = 1;
-    for (unsigned symbol : term.symbols)
-      product = product * scalar(symbols.meaningOf(symbol).value);
-    sum = sum + product * term.factor;
-  }
-  return sum;
+  return symbols.evaluate(number, [&](Value value) { return scalar(value); });
 }
 
 Exprs KernelContext::sizesOf(Value tensor) {

@@ -53,7 +53,10 @@ namespace {
 
 class Decomposer {
 public:
-  explicit Decomposer(ModuleOp module) : module(module), symbols(module), e(module), graph(e) {}
+  explicit Decomposer(ModuleOp module, bool hasShortAxes = false)
+      : module(module), symbols(module), e(module), graph(e) {
+    graph.hasShortAxes = hasShortAxes;
+  }
 
   LogicalResult run() {
     findFunctions();
@@ -109,6 +112,9 @@ private:
     if (!function->hasAttr(kSignatureAttr))
       function->setAttr(kSignatureAttr, old.getFunctionTypeAttr());
     e.setInsertionPointToStart(function.addEntryBlock());
+    if (function.getNumArguments() == old.getNumArguments())
+      for (auto [argument, original] : llvm::zip_equal(function.getArguments(), old.getArguments()))
+        argument.setLoc(original.getLoc());
     if (old.isPublic())
       initializeVariables();
     receive(old.getArguments(), function.getArguments(), old.isPublic());
@@ -357,9 +363,11 @@ private:
 };
 
 struct DecomposeND : piton::impl::DecomposeNDPassBase<DecomposeND> {
+  using Base::Base;
+
   void runOnOperation() override {
     if (failed(requireGuards(getOperation())) || failed(requireDenseTensors(getOperation())) ||
-        failed(Decomposer(getOperation()).run()))
+        failed(Decomposer(getOperation(), shortAxes).run()))
       signalPassFailure();
   }
 };

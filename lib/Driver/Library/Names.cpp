@@ -1,5 +1,6 @@
 // Makes the names of a program's functions safe for C and C++.
 
+#include "piton/Device/AscendC.h"
 #include "piton/Driver/Library.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -7,15 +8,7 @@
 #include "llvm/ADT/StringSet.h"
 
 using namespace piton;
-
-/// Letters and digits, with single underscores between them: C++ reserves double ones.
-static std::string identifier(StringRef text) {
-  std::string name;
-  for (char letter : text)
-    if (llvm::isAlnum(letter) || (!name.empty() && name.back() != '_'))
-      name += llvm::isAlnum(letter) ? letter : '_';
-  return StringRef(name).rtrim('_').str();
-}
+using device::identifier;
 
 /// The names with an underscore that C and C++ have as keywords, or their headers as macros.
 static bool isReserved(StringRef name) {

@@ -8,7 +8,7 @@
 
 using namespace piton;
 
-static std::string apiNameOf(StringRef mnemonic) {
+std::string ascendc::apiNameOf(StringRef mnemonic) {
   StringRef irregular = llvm::StringSwitch<StringRef>(mnemonic)
                             .Cases({"alloc", "queue"}, "InitBuffer")
                             .Cases({"enque", "enque_between"}, "EnQue")

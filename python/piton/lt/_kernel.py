@@ -128,6 +128,9 @@ class BoundKernel:
     def mlir(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.target.mlir(self.instance, *args, **kwargs)
 
+    def ascendc(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.target.ascendc(self.instance, *args, **kwargs)
+
     def explain(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.target.explain(self.instance, *args, **kwargs)
 
@@ -179,6 +182,16 @@ class Kernel:
     def mlir(self, /, *args: Any, **kwargs: Any) -> str:
         """Give the program for these arguments, as text that `piton-opt` and `piton-run` take."""
         return self._traced(self._bind(args, kwargs)).program.text(has_locations=False)
+
+    @for_user
+    def ascendc(self, /, *args: Any, **kwargs: Any) -> str:
+        """Give the kernel for these arguments as a file of Ascend C."""
+        text = self._traced(self._bind(args, kwargs)).program.text(has_locations=True)
+        try:
+            return _native.generate(text.encode(), True, 0, 0)
+        except Error as error:
+            error.args = (for_python(error.args[0]),)
+            raise
 
     @for_user
     def explain(self, /, *args: Any, **kwargs: Any) -> Explanation:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .. import _flow
+from .. import _flow, _native
 from .._conversions import Error
 from ._backend import LITERALS, TensorBackend
 from ._convert import to_tensor
 from ._literals import Array
+from ._messages import at_users_lines
 from ._nest import Structure, put_together, take_apart
 from ._programs import Fault, Program, is_constant, result_for
 from ._recording import STATE, new_context, replay
@@ -86,6 +87,15 @@ class Concrete:
         # A name in the text would keep equal functions from sharing their code.
         name = "main" if has_locations else self.name
         return Program(body, self.parameters, body.outputs, body.types, name, has_locations)
+
+    def generate(self, names: Sequence[str], as_ascendc: bool) -> str:
+        """`names` are those of its first parameters."""
+        body = self.body
+        program = Program(body, self.parameters, body.outputs, body.types, self.name, True, names)
+        try:
+            return _native.generate(program.text.encode(), as_ascendc, 0, 0)
+        except Error as error:
+            raise Error(at_users_lines(str(error), program.sites, body.places)) from None
 
     def forget_answers(self) -> None:
         for answer in self.answers:

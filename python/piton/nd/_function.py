@@ -162,11 +162,34 @@ class Function:
 
         It takes the tensors among them, and then the variables and other tensors that it uses.
         """
+        return self._traced_for(args, kwargs).write(has_locations=False).text
+
+    def kernels(self, /, *args: Any, **kwargs: Any) -> str:
+        """Give the same program as launches of tiled `lt` kernels, in text that `piton-run` takes."""
+        return self._generate(args, kwargs, as_ascendc=False)
+
+    def ascendc(self, /, *args: Any, **kwargs: Any) -> str:
+        """Give those kernels as a file of Ascend C."""
+        return self._generate(args, kwargs, as_ascendc=True)
+
+    def _traced_for(self, args: Arguments, kwargs: dict[str, Any]) -> Concrete:
         if self.input_signature is not None and not (args or kwargs):
             args = self.input_signature
         concrete = self._find(args, kwargs)[0]
         concrete.forget_answers()
-        return concrete.write(has_locations=False).text
+        return concrete
+
+    def _generate(self, args: Arguments, kwargs: dict[str, Any], as_ascendc: bool) -> str:
+        names = []
+        for name, given in zip(self._signature.parameters, args, strict=False):
+            if not (name.isascii() and isinstance(given, Tensor | TensorSpec | np.ndarray)):
+                break
+            names.append(name)
+        try:
+            return self._traced_for(args, kwargs).generate(names, as_ascendc)
+        except Exception as error:
+            hide_own_frames(error)
+            raise
 
     def experimental_get_tracing_count(self) -> int:
         """Give the number of times that it has been traced."""

@@ -53,9 +53,12 @@ class Program:
         types: Sequence[TensorType],
         name: str = "main",
         has_locations: bool = True,
+        parameter_names: Sequence[str] = (),
     ) -> None:
         out = Writer(has_locations)
         given = {index: out.new_value(types[index]) for index in parameters}
+        for index, own in zip(parameters, parameter_names, strict=False):
+            given[index] = given[index]._replace(name=f"%{own}")
         arguments = list(given.values())
         used = {*outputs}
         for position in graph.needed_nodes(outputs, with_effects=True):

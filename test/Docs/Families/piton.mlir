@@ -138,3 +138,16 @@ func.func @check_index(%index: i64, %length: i64) {
   piton.guard %fits "bounds" "has the index {0}" "the length is {1}" with %index, %length
   return
 }
+
+// -----
+// LocalOps.td: Tiles in local memory
+
+// Sums each of 16 rows of 100 elements, which start 104 elements apart.
+func.func private @row_sums(%sums: !lt.tensor<64xf32, veccalc>, %x: !lt.tensor<1664xf32, vecin>) {
+  %c16 = arith.constant 16 : index
+  %c100 = arith.constant 100 : index
+  %c104 = arith.constant 104 : index
+  piton.local_fold <add> %sums from %x axis 1 shape(%c16, %c100) pitch(%c104) within(16, 104)
+      : !lt.tensor<64xf32, veccalc>, !lt.tensor<1664xf32, vecin>
+  return
+}

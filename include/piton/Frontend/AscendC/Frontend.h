@@ -36,6 +36,8 @@ bool isSourceName(StringRef name);
 OwningOpRef<ModuleOp> translate(llvm::MemoryBufferRef source, const Options &options,
                                 MLIRContext *context, raw_ostream &messages);
 
+/// What Ascend C calls the op `lt.MNEMONIC`.
+std::string apiNameOf(StringRef mnemonic);
 /// Rewords a message about `lt` ops for the author of a kernel: `lt.data_copy` becomes `DataCopy`.
 std::string withApiNames(std::string_view message);
 void useApiNames(Diagnostic &diagnostic);

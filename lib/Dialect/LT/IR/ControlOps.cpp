@@ -67,7 +67,7 @@ static void requireNoNul(Footprint &footprint, StringRef text) {
 
 void RequireOp::describe(Footprint &footprint) {
   requireNoNul(footprint, getMessage());
-  constexpr StringLiteral kClasses = "arithmetic assertion bounds limit parameter";
+  constexpr StringLiteral kClasses = "arithmetic assertion bounds limit parameter shape";
   footprint.require(llvm::is_contained(llvm::split(kClasses, ' '), getFault()), Fault::Type,
                     {"has the class '{0}'", "use one of: {1}", {getFault(), kClasses}});
   for (StringRef rest : llvm::drop_begin(llvm::split(getMessage(), '{')))

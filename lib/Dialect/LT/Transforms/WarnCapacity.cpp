@@ -12,8 +12,7 @@ namespace piton::lt {
 using namespace piton;
 using namespace piton::lt;
 
-/// What an `lt.alloc` or `lt.queue` is known to take; 0 for any other op.
-static int64_t staticBytes(Operation *op) {
+int64_t lt::staticBytesOf(Operation *op) {
   if (!isa<lt::AllocOp, QueueOp>(op))
     return 0;
   auto number = [&](StringRef clause, int64_t otherwise) {
@@ -56,7 +55,7 @@ private:
     size_t outer = live.size();
     int64_t usedOutside = used;
     for (Operation &op : region.getOps()) {
-      if (int64_t bytes = staticBytes(&op); bytes > 0) {
+      if (int64_t bytes = staticBytesOf(&op); bytes > 0) {
         live.push_back(&op);
         used += bytes;
         if (used > capacity && !std::exchange(isDone, true) && warnedAt.insert(&op).second)
@@ -78,11 +77,12 @@ private:
     warning << "'" << op.getName() << "' takes local memory to " << used
             << " bytes, but the device has " << capacity << " [capacity fault under --check]";
     SmallVector<Operation *> largestFirst = live;
-    llvm::stable_sort(largestFirst,
-                      [](Operation *a, Operation *b) { return staticBytes(a) > staticBytes(b); });
+    llvm::stable_sort(largestFirst, [](Operation *a, Operation *b) {
+      return staticBytesOf(a) > staticBytesOf(b);
+    });
     for (Operation *owner : ArrayRef(largestFirst).take_front(kMaxListed))
       warning.attachNote(owner->getLoc())
-          << staticBytes(owner) << " bytes: " << owner->getResult(0).getType();
+          << staticBytesOf(owner) << " bytes: " << owner->getResult(0).getType();
     if (live.size() > kMaxListed)
       warning.attachNote() << "and " << live.size() - kMaxListed << " more, none of them larger";
   }

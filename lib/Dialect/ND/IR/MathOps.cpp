@@ -88,7 +88,11 @@ static Tensor firstWinner(Expansion &op, Combiner combiner) {
   Tensor wins = x == keepAxes(reduce(x, axis, combiner), axis);
   if (x.isFloat())
     wins = wins | (x != x); // NOLINT(misc-redundant-expression): it finds NaN.
-  unsigned width = (x.size(axis) <= INT32_MAX).isTrue() ? 32 : 64;
+  Expr isShort = x.size(axis) <= INT32_MAX;
+  if (graph.hasShortAxes)
+    graph.require(isShort, "limit",
+                  {"searches {0} elements, over the limit of 2^31", "", {x.size(axis)}});
+  unsigned width = graph.hasShortAxes || isShort.isTrue() ? 32 : 64;
   Tensor places = graph.iota(x.shape, axis, graph.types().getIntegerType(width));
   Tensor first = reduce(select(wins, places, llvm::maxIntN(width)), axis, Combiner::Min);
   return op.asIndices(0, first, x.size(axis));

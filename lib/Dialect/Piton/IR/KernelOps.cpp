@@ -2,6 +2,7 @@
 
 #include "piton/Dialect/Piton/IR/KernelOps.h"
 #include "piton/Dialect/Piton/IR/LayerOps.h"
+#include "piton/Dialect/Piton/IR/LocalOps.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
@@ -19,6 +20,7 @@ void PitonDialect::addKernelOps() {
   addAttributes<ScheduleAttr>();
   addOperations<FusedKernelOp, KernelYieldOp, DispatchOp>();
   addOperations<PadOp, WinogradOp, DotOp>();
+  addOperations<LocalMapOp, LocalYieldOp, LocalFoldOp>();
 }
 
 //===--- Schedules ---===//

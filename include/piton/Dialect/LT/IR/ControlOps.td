@@ -127,7 +127,7 @@ def Lt_RequireOp : Lt_Op<"require", (ins I1:$holds, Variadic<Index>:$values), No
     ```
 
     It states a rule of the language that a kernel was written in. The first text is the fault's
-    class: `arithmetic`, `assertion`, `bounds`, `limit` or `parameter`. In the message, `{0}`,
+    class: `arithmetic`, `assertion`, `bounds`, `limit`, `parameter` or `shape`. In the message, `{0}`,
     `{1}` and so on stand for the values.
   }];
   let extraAttributes = (ins StrAttr:$fault, StrAttr:$message);

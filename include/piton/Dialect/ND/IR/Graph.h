@@ -89,6 +89,8 @@ public:
   bool hasFailed = false;
   /// Whether a tape is open.
   bool isRecording = false;
+  /// Whether an axis that is searched may be required to have fewer than 2^31 elements.
+  bool hasShortAxes = false;
 
 private:
   Tensors createResults(ArrayRef<Tensor> results,

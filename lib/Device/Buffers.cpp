@@ -1,0 +1,251 @@
+// Moves buffers out of loops, and lets those that are never live together share memory.
+//
+//   scf.for ... {                          %a = lt.alloc
+//     %a = lt.alloc; use %a         =>     %b = lt.reinterpret_cast %a
+//     %b = lt.alloc; use %b                scf.for ... { use %a; use %b }
+//   }
+
+#include "Buffers.h"
+#include "piton/Device/Passes.h"
+#include "piton/Dialect/LT/Transforms/Passes.h"
+#include "piton/Dialect/ND/IR/NDDialect.h"
+
+namespace piton::device {
+
+#define GEN_PASS_DEF_PLACEBUFFERSPASS
+#include "piton/Device/Passes.h.inc"
+
+SmallVector<func::FuncOp> kernelsIn(ModuleOp module) {
+  return llvm::filter_to_vector(
+      llvm::to_vector(module.getOps<func::FuncOp>()),
+      [](func::FuncOp function) { return !function.isExternal() && !nd::usesTensors(function); });
+}
+
+/// The values that a view is taken from, or that control flow passes on as it.
+static SmallVector<Value> sourcesOf(Value view) {
+  Operation *op = view.getDefiningOp();
+  if (isa_and_present<lt::SliceOp, lt::ReinterpretCastOp, lt::AllocTensorOp, lt::DequeOp,
+                      memref::CastOp>(op))
+    return {op->getOperand(0)};
+  if (auto choice = dyn_cast_if_present<arith::SelectOp>(op))
+    return {choice.getTrueValue(), choice.getFalseValue()};
+  SmallVector<Value> sources;
+  if (auto flow =
+          dyn_cast<RegionBranchOpInterface>(op ? op : view.getParentBlock()->getParentOp())) {
+    RegionBranchInverseSuccessorMapping passed;
+    flow.getSuccessorInputOperandMapping(passed);
+    for (OpOperand *operand : passed.lookup(view))
+      sources.push_back(operand->get());
+  }
+  return sources;
+}
+
+SetVector<Value> rootsOf(Value view) {
+  SetVector<Value> seen, roots;
+  seen.insert(view);
+  for (size_t next = 0; next < seen.size(); ++next) {
+    SmallVector<Value> sources = sourcesOf(seen[next]);
+    if (sources.empty())
+      roots.insert(seen[next]);
+    seen.insert_range(sources);
+  }
+  return roots;
+}
+
+int64_t localBytesOf(Region &region) {
+  int64_t own = 0, nested = 0;
+  for (Operation &op : region.getOps()) {
+    own += lt::staticBytesOf(&op);
+    for (Region &inner : op.getRegions())
+      nested = std::max(nested, localBytesOf(inner));
+  }
+  return own + nested;
+}
+
+bool isTotalReduction(Operation *op) {
+  auto reduction = dyn_cast<lt::ReductionOp>(op);
+  return reduction && reduction.getReduction().span == lt::Reduction::All;
+}
+
+bool isOnlyWorkSpace(Value view) {
+  return view.getDefiningOp<lt::AllocOp>() && llvm::all_of(view.getUses(), [](OpOperand &use) {
+           return isTotalReduction(use.getOwner()) && use.getOperandNumber() == 2;
+         });
+}
+
+//===--- Out of loops ---===//
+
+/// Also moves what a number is computed from, if that does not change in the loop.
+static bool moveAhead(Value number, Operation *loop) {
+  if (!loop->isAncestor(number.getParentBlock()->getParentOp()))
+    return true;
+  Operation *op = number.getDefiningOp();
+  if (!op || !isMemoryEffectFree(op) || op->getNumRegions() != 0 ||
+      !llvm::all_of(op->getOperands(), [&](Value operand) { return moveAhead(operand, loop); }))
+    return false;
+  op->moveBefore(loop);
+  return true;
+}
+
+/// A number that is at least `size` and can be had ahead of the loop, or null.
+static Value boundAhead(Value size, Operation *loop) {
+  if (moveAhead(size, loop))
+    return size;
+  if (auto cast = size.getDefiningOp<arith::IndexCastOp>())
+    return boundAhead(cast.getIn(), loop);
+  if (isa_and_present<arith::MinSIOp, arith::MinUIOp>(size.getDefiningOp()))
+    for (Value operand : size.getDefiningOp()->getOperands())
+      if (Value bound = boundAhead(operand, loop))
+        return bound;
+  return {};
+}
+
+static LogicalResult moveOutOfLoops(Operation *owner) {
+  Operation *loop = nullptr;
+  for (Operation *outer = owner; outer; outer = outer->getParentOp())
+    loop = isa<LoopLikeOpInterface>(outer) ? outer : loop;
+  if (!loop)
+    return success();
+  for (OpOperand &number : owner->getOpOperands()) {
+    Value size = number.get(), bound = boundAhead(size, loop), whole = owner->getResult(0);
+    if (!bound || (bound != size && isa<lt::QueueOp>(owner)))
+      return owner->emitOpError(
+          "has a size that changes in a loop, but the device makes each buffer "
+          "only once; make it ahead of the loop, with its greatest size");
+    if (bound == size)
+      continue;
+    LtBuilder ahead(loop), e(owner->getNextNode());
+    number.set(ahead.index(ahead(bound).toInt(64)));
+    Operation *part = e.op("slice", whole, {{"offset", {0}}, {"size", {e(size)}}}, whole.getType());
+    whole.replaceAllUsesExcept(part->getResult(0), part);
+  }
+  owner->moveBefore(loop);
+  return success();
+}
+
+//===--- Sharing ---===//
+
+namespace {
+
+/// In the order of the ops. A use in a loop lasts for all of it, unless the buffer is made there.
+struct Life {
+  int64_t first = INT64_MAX, last = 0;
+};
+
+/// Buffers whose lives do not meet.
+struct Place {
+  SmallVector<Operation *> owners;
+  int64_t bytes, last;
+};
+
+} // namespace
+
+static DenseMap<Operation *, Life> findLives(func::FuncOp kernel) {
+  DenseMap<Operation *, Life> spans, lives;
+  int64_t clock = 0;
+  kernel->walk([&](Operation *op, const WalkStage &stage) {
+    Life &span = spans[op];
+    span = {std::min(span.first, ++clock), clock};
+  });
+  kernel.walk([&](Operation *op) {
+    if (isa<lt::SliceOp, lt::ReinterpretCastOp>(op))
+      return;
+    for (Value operand : op->getOperands())
+      for (Value root :
+           isa<lt::LocalTensorType>(operand.getType()) ? rootsOf(operand) : SetVector<Value>())
+        if (Operation *owner = root.getDefiningOp()) {
+          Operation *user = owner->getBlock()->findAncestorOpInBlock(*op);
+          Life &life = lives[owner], span = spans.at(user ? user : kernel.getOperation());
+          life = {std::min(life.first, span.first), std::max(life.last, span.last)};
+        }
+  });
+  return lives;
+}
+
+/// A reduction's work tensor is small, and stays apart so that it is known to have no other use.
+static bool mayShare(Operation *owner) {
+  auto buffer = dyn_cast<lt::AllocOp>(owner);
+  return buffer && !isOnlyWorkSpace(buffer) && !buffer.getManualSync() &&
+         buffer.getClauses().empty() && lt::positionOf(buffer) != lt::Position::L1;
+}
+
+static std::vector<Place> findPlaces(SmallVector<Operation *> owners,
+                                     const DenseMap<Operation *, Life> &lives) {
+  constexpr int64_t kMostWaste = 4, kMostRatio = 32;
+  // A buffer that is small beside the largest is not worth its name.
+  int64_t largest = 0;
+  for (Operation *owner : owners)
+    largest = std::max(largest, lt::staticBytesOf(owner));
+  llvm::erase_if(owners,
+                 [&](Operation *owner) { return lt::staticBytesOf(owner) * kMostRatio < largest; });
+  llvm::stable_sort(owners, [&](Operation *a, Operation *b) {
+    return lives.lookup(a).first < lives.lookup(b).first;
+  });
+  std::vector<Place> places;
+  for (Operation *owner : llvm::make_filter_range(owners, mayShare)) {
+    int64_t bytes = lt::staticBytesOf(owner);
+    Place *best = nullptr;
+    for (Place &place : places) {
+      Operation *other = place.owners.front();
+      if (place.last < lives.lookup(owner).first && other->getBlock() == owner->getBlock() &&
+          lt::positionOf(other->getResult(0)) == lt::positionOf(owner->getResult(0)) &&
+          std::max(bytes, place.bytes) <= kMostWaste * std::min(bytes, place.bytes) &&
+          (!best || std::abs(place.bytes - bytes) < std::abs(best->bytes - bytes)))
+        best = &place;
+    }
+    best = best ? best : &places.emplace_back(Place{{}, 0, 0});
+    best->owners.push_back(owner);
+    best->bytes = std::max(best->bytes, bytes);
+    best->last = lives.lookup(owner).last;
+  }
+  return places;
+}
+
+static void share(const Place &place) {
+  Operation *largest = *llvm::find_if(
+      place.owners, [&](Operation *owner) { return lt::staticBytesOf(owner) == place.bytes; });
+  for (Operation *owner : llvm::reverse(place.owners)) {
+    if (owner == largest)
+      continue;
+    OpBuilder builder(largest->getNextNode());
+    owner->replaceAllUsesWith(lt::ReinterpretCastOp::create(
+        builder, owner->getLoc(), owner->getResult(0).getType(), largest->getResult(0)));
+    owner->erase();
+  }
+}
+
+LogicalResult placeBuffers(func::FuncOp kernel, int64_t shareAbove) {
+  SmallVector<Operation *> owners;
+  kernel.walk([&](Operation *op) {
+    if (isa<lt::AllocOp, lt::QueueOp>(op))
+      owners.push_back(op);
+  });
+  // A reset gives buffers up, so those that follow it must stay where they are.
+  if (kernel.walk([](lt::ResetPipeOp) { return WalkResult::interrupt(); }).wasInterrupted())
+    return success();
+  DenseMap<Operation *, Life> lives = findLives(kernel);
+  for (Operation *owner : owners)
+    if (failed(moveOutOfLoops(owner)))
+      return failure();
+  for (Operation *owner : llvm::reverse(owners))
+    if (Block *block = owner->getBlock(); owner->getNumOperands() == 0 && owner != &block->front())
+      owner->moveBefore(block, block->begin());
+  if (localBytesOf(kernel.getBody()) > shareAbove)
+    llvm::for_each(findPlaces(owners, lives), share);
+  return success();
+}
+
+namespace {
+
+struct PlaceBuffers : impl::PlaceBuffersPassBase<PlaceBuffers> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    for (func::FuncOp kernel : kernelsIn(getOperation()))
+      if (failed(placeBuffers(kernel, shareAbove)))
+        return signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace piton::device

@@ -1,0 +1,27 @@
+piton_library(PitonDevice LINKS PitonAscendC PitonLTDialect PitonNDDialect PitonTensorOpt SOURCES
+  AscendC/Calls.cpp
+  AscendC/File.cpp
+  AscendC/Names.cpp
+  AscendC/Scalars.cpp
+  AscendC/Statements.cpp
+  AscendC/Tensors.cpp
+  Buffers.cpp
+  ExpandForDevice.cpp
+  Generate/AdmitTensors.cpp
+  Generate/ChooseOps.cpp
+  Generate/ChooseTiles.cpp
+  Generate/Folds.cpp
+  Generate/Formulas.cpp
+  Generate/KernelWriter.cpp
+  Generate/NestWriter.cpp
+  Generate/Operations.cpp
+  Generate/PlaceCopies.cpp
+  Generate/Pool.cpp
+  Generate/Product.cpp
+  Generate/Scatter.cpp
+  Generate/Steps.cpp
+  Generate/Tiles.cpp
+  Generate/Transfers.cpp
+  InsertSync.cpp
+  LtBuilder.cpp
+  Tidy.cpp)

@@ -1,0 +1,13 @@
+// The scalar functions that the device lacks, in terms of those that it has.
+#pragma once
+
+#include "piton/Support/MLIR.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace piton::device {
+
+/// Replaces the op by its formula, if it has one.
+void expandFormula(Operation *op);
+
+} // namespace piton::device
