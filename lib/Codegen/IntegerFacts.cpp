@@ -192,14 +192,31 @@ ConstantRange IntegerFacts::range(Value value, unsigned depth) {
 bool IntegerFacts::isNeverNegative(const Linear &form) {
   // In enough bits that nothing wraps; a sum that fits 64 bits is then the true value.
   constexpr unsigned kBits = 136;
-  APInt least(kBits, form.constant, true), greatest = least;
+  auto extreme = [&](const Linear &sum, bool isGreatest) {
+    APInt total(kBits, sum.constant, true);
+    for (auto [value, factor] : sum.terms) {
+      ConstantRange bounds = range(value);
+      total +=
+          APInt(kBits, factor, true) *
+          ((factor > 0) == isGreatest ? bounds.getSignedMax() : bounds.getSignedMin()).sext(kBits);
+    }
+    return total;
+  };
+  // A counter stays below its loop's end, which may cancel another term.
+  Linear atLastRounds = form;
   for (auto [value, factor] : form.terms) {
-    ConstantRange bounds = range(value);
-    APInt scale(kBits, factor, true);
-    least += scale * (factor > 0 ? bounds.getSignedMin() : bounds.getSignedMax()).sext(kBits);
-    greatest += scale * (factor > 0 ? bounds.getSignedMax() : bounds.getSignedMin()).sext(kBits);
+    scf::ForOp loop = loopCountedBy(value);
+    if (!loop || loop.getUnsignedCmp() || !isWord(value) || factor > 0 || !llvm::isInt<32>(factor))
+      continue;
+    Linear end = linear(loop.getUpperBound());
+    if (end.constant == 0 && end.terms.size() == 1 && end.terms[0].second == 1)
+      atLastRounds = atLastRounds + (end - Linear{1, {{value, 1}}}) * factor;
   }
-  return least.isNonNegative() && greatest.isSignedIntN(64);
+  bool isSmall = llvm::isInt<48>(form.constant) &&
+                 llvm::all_of(form.terms, [](auto &term) { return llvm::isInt<48>(term.second); });
+  return extreme(form, true).isSignedIntN(64) &&
+         (extreme(form, false).isNonNegative() ||
+          (isSmall && extreme(atLastRounds, false).isNonNegative()));
 }
 
 bool IntegerFacts::isMultipleOf(Value value, int64_t divisor, unsigned depth) {

@@ -6,7 +6,11 @@ using namespace piton;
 using abi::kDataBlockBytes;
 
 MemoryFacts::MemoryFacts(ModuleOp module) {
-  module.walk([&](func::CallOp call) { calledFunctions.insert(call.getCallee()); });
+  // What a launch may write has memory of its own, as an entry point's arguments do.
+  module.walk([&](func::CallOp call) {
+    if (!isa<LaunchOp>(call->getParentOp()))
+      calledFunctions.insert(call.getCallee());
+  });
 }
 
 Operation *piton::anchorOf(MemoryAccess access) {

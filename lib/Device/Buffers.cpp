@@ -53,13 +53,14 @@ SetVector<Value> rootsOf(Value view) {
 }
 
 int64_t localBytesOf(Region &region) {
-  int64_t own = 0, nested = 0;
+  int64_t bytes = 0;
   for (Operation &op : region.getOps()) {
-    own += lt::staticBytesOf(&op);
-    for (Region &inner : op.getRegions())
-      nested = std::max(nested, localBytesOf(inner));
+    int64_t nested = 0;
+    for (Region &branch : op.getRegions())
+      nested = std::max(nested, localBytesOf(branch));
+    bytes += lt::staticBytesOf(&op) + nested;
   }
-  return own + nested;
+  return bytes;
 }
 
 bool isTotalReduction(Operation *op) {
@@ -80,47 +81,71 @@ static bool moveAhead(Value number, Operation *loop) {
   if (!loop->isAncestor(number.getParentBlock()->getParentOp()))
     return true;
   Operation *op = number.getDefiningOp();
-  if (!op || !isMemoryEffectFree(op) || op->getNumRegions() != 0 ||
+  if (!op || !isPure(op) || op->getNumRegions() != 0 ||
       !llvm::all_of(op->getOperands(), [&](Value operand) { return moveAhead(operand, loop); }))
     return false;
   op->moveBefore(loop);
   return true;
 }
 
-/// A number that is at least `size` and can be had ahead of the loop, or null.
-static Value boundAhead(Value size, Operation *loop) {
-  if (moveAhead(size, loop))
-    return size;
-  if (auto cast = size.getDefiningOp<arith::IndexCastOp>())
-    return boundAhead(cast.getIn(), loop);
-  if (isa_and_present<arith::MinSIOp, arith::MinUIOp>(size.getDefiningOp()))
-    for (Value operand : size.getDefiningOp()->getOperands())
-      if (Value bound = boundAhead(operand, loop))
+/// A constant that is at least `size`, or null.
+static Value constantBound(Value size) {
+  Operation *op = size.getDefiningOp();
+  if (isa_and_present<arith::IndexCastOp, arith::MinSIOp, arith::MinUIOp>(op))
+    for (Value operand : op->getOperands())
+      if (Value bound = constantBound(operand))
         return bound;
-  return {};
+  return matchPattern(size, m_Constant()) ? size : Value();
+}
+
+template <typename... Ops>
+static bool contains(Operation *op) {
+  return op->walk([](Operation *inner) { return WalkResult(failure(isa<Ops...>(inner))); })
+      .wasInterrupted();
 }
 
 static LogicalResult moveOutOfLoops(Operation *owner) {
   Operation *loop = nullptr;
-  for (Operation *outer = owner; outer; outer = outer->getParentOp())
-    loop = isa<LoopLikeOpInterface>(outer) ? outer : loop;
+  bool isInBranch = false, leavesBranch = false;
+  // A reset gives all buffers up, so a loop with one makes them anew.
+  for (Operation *outer = owner->getParentOp();
+       !isa<func::FuncOp>(outer) && !contains<lt::ResetPipeOp>(outer);
+       outer = outer->getParentOp()) {
+    if (isa<LoopLikeOpInterface>(outer))
+      std::tie(loop, leavesBranch) = std::pair(outer, isInBranch);
+    else
+      isInBranch = true;
+  }
   if (!loop)
     return success();
   for (OpOperand &number : owner->getOpOperands()) {
-    Value size = number.get(), bound = boundAhead(size, loop), whole = owner->getResult(0);
-    if (!bound || (bound != size && isa<lt::QueueOp>(owner)))
-      return owner->emitOpError(
-          "has a size that changes in a loop, but the device makes each buffer "
-          "only once; make it ahead of the loop, with its greatest size");
-    if (bound == size)
+    Value size = number.get(), bound = constantBound(size), whole = owner->getResult(0);
+    if ((!leavesBranch || bound) && moveAhead(size, loop))
       continue;
+    if (!bound || isa<lt::QueueOp>(owner))
+      return owner->emitOpError(
+          "has a size that is known only inside a loop, but the device makes each buffer "
+          "only once; make it ahead of the loop, with its greatest size");
     LtBuilder ahead(loop), e(owner->getNextNode());
-    number.set(ahead.index(ahead(bound).toInt(64)));
+    number.set(ahead.index(*getConstantIntValue(bound)));
     Operation *part = e.op("slice", whole, {{"offset", {0}}, {"size", {e(size)}}}, whole.getType());
     whole.replaceAllUsesExcept(part->getResult(0), part);
   }
   owner->moveBefore(loop);
   return success();
+}
+
+/// Where a static buffer belongs. The device does not give a branch's buffers back, so they stay
+/// there only if no other branch with buffers can run as well.
+static Block *homeOf(Operation *owner) {
+  auto hasBuffers = [](Operation &op) {
+    return op.getNumRegions() != 0 && contains<lt::AllocOp, lt::QueueOp>(&op);
+  };
+  Block *home = owner->getBlock();
+  for (Operation *outer = owner->getParentOp(); !isa<func::FuncOp>(outer);
+       outer = outer->getParentOp())
+    home = llvm::count_if(*outer->getBlock(), hasBuffers) > 1 ? outer->getBlock() : home;
+  return home;
 }
 
 //===--- Sharing ---===//
@@ -220,16 +245,16 @@ LogicalResult placeBuffers(func::FuncOp kernel, int64_t shareAbove) {
     if (isa<lt::AllocOp, lt::QueueOp>(op))
       owners.push_back(op);
   });
-  // A reset gives buffers up, so those that follow it must stay where they are.
-  if (kernel.walk([](lt::ResetPipeOp) { return WalkResult::interrupt(); }).wasInterrupted())
-    return success();
   DenseMap<Operation *, Life> lives = findLives(kernel);
   for (Operation *owner : owners)
     if (failed(moveOutOfLoops(owner)))
       return failure();
-  for (Operation *owner : llvm::reverse(owners))
-    if (Block *block = owner->getBlock(); owner->getNumOperands() == 0 && owner != &block->front())
-      owner->moveBefore(block, block->begin());
+  if (contains<lt::ResetPipeOp>(kernel))
+    return success();
+  auto homes = llvm::map_to_vector(owners, homeOf);
+  for (auto [owner, home] : llvm::reverse(llvm::zip_equal(owners, homes)))
+    if (owner->getNumOperands() == 0 && owner != &home->front())
+      owner->moveBefore(home, home->begin());
   if (localBytesOf(kernel.getBody()) > shareAbove)
     llvm::for_each(findPlaces(owners, lives), share);
   return success();

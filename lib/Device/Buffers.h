@@ -16,7 +16,7 @@ bool isTotalReduction(Operation *op);
 /// Whether it is a buffer that nothing uses but as such a work tensor.
 bool isOnlyWorkSpace(Value view);
 
-/// The most that the buffers of static size take at a time.
+/// The most that the buffers of static size can take, if none is ever given back.
 int64_t localBytesOf(Region &region);
 
 /// What `--lt-place-buffers` does to one kernel.

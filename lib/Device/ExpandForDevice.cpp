@@ -150,11 +150,11 @@ static void provideWorkSpace(Operation *op) {
   need.op.describe(need);
   Value source = op->getOperand(1), work = op->getOperand(2);
   Expr length = need.accesses.back().lanes.total;
-  // A count that is known only at run time is still within the source.
-  if (!length.isLiteral() && need.keyword("order") != "value_index" && need.has("count"))
-    length = roundUp(ceilDiv(boundOf({}, source), perRepeat(source)) * 2, perDataBlock(source));
-  if (lt::followsAscendApi(op) ||
-      (isOnlyWorkSpace(work) && (length <= need.lengthOf(work)).isTrue()))
+  // A buffer with `manual_sync` was sized for the device, also where only the run shows the need.
+  auto own = work.getDefiningOp<lt::AllocOp>();
+  bool isLargeEnough =
+      length.isLiteral() ? (length <= need.lengthOf(work)).isTrue() : own && own.getManualSync();
+  if (lt::followsAscendApi(op) || (isOnlyWorkSpace(work) && isLargeEnough))
     return;
   LtBuilder e(op);
   if (!length.isLiteral()) {
@@ -206,8 +206,11 @@ static LogicalResult inlineCalls(func::FuncOp kernel, SymbolTable &symbols) {
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
     if (callee == kernel || depth > kMostDepth)
       return call.emitOpError("is recursive, which a device cannot run; use a loop");
-    if (!callee.getBody().hasOneBlock() || added > kMostOps)
-      return call.emitOpError("needs a function of one block, and a kernel of up to 100,000 ops");
+    if (!callee.getBody().hasOneBlock())
+      return call.emitOpError(
+          "needs a function with a body of one block; define it, and use scf ops");
+    if (added > kMostOps)
+      return call.emitOpError("takes its kernel over the limit of 100,000 ops; use a loop");
     IRMapping values;
     values.map(callee.getArguments(), call.getOperands());
     OpBuilder builder(call);

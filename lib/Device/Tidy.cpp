@@ -5,6 +5,7 @@
 //   %at = arith.index_cast %p : i64 to index
 
 #include "LtBuilder.h"
+#include "piton/Dialect/Piton/IR/LocalOps.h"
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Iterators.h"
@@ -42,6 +43,8 @@ static void countInIndex(Operation *op) {
 }
 
 static bool isUnused(Operation *op) {
+  if (isa<LocalMapOp, LocalFoldOp>(op))
+    return op->getOperand(0).getDefiningOp<lt::AllocOp>() && op->getOperand(0).hasOneUse();
   return isOpTriviallyDead(op) ||
          (isa<lt::AllocOp, lt::SliceOp, lt::ReinterpretCastOp, lt::GetValueOp>(op) &&
           op->use_empty());

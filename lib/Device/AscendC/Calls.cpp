@@ -187,11 +187,29 @@ bool Printer::printReduction(Operation *op) {
 
 //===--- Moving elements ---===//
 
+static bool isCopyOut(Operation *op) {
+  return isa<lt::DataCopyOp, lt::DataCopyPadOp>(op) && isa<MemRefType>(op->getOperand(0).getType());
+}
+
+static bool hasAtomicsOfTwoTypes(func::FuncOp kernel) {
+  bool hasAtomics = false;
+  DenseSet<Type> types;
+  kernel.walk([&](Operation *op) {
+    hasAtomics |= isa<lt::SetAtomicAddOp, lt::SetAtomicMaxOp, lt::SetAtomicMinOp>(op);
+    if (isCopyOut(op))
+      types.insert(lt::elementOf(op->getOperand(0)));
+  });
+  return hasAtomics && types.size() > 1;
+}
+
 bool Printer::printMove(Operation *op) {
   if (op->getNumOperands() < 2 || !lt::isView(op->getOperand(0).getType()))
     return false;
   Value dst = op->getOperand(0), src = op->getOperand(1);
   Texts both = {textOf(dst), textOf(src)};
+  if (isCopyOut(op) && lt::isOneOf(lt::elementOf(dst), "f16 bf16 f32 i8 i16 i32") &&
+      hasAtomicsOfTwoTypes(kernel))
+    line("SetAtomicType<" + elementOf(dst) + ">();");
   auto with = [&](ArrayRef<std::string> rest) { call(op, joined(both, rest)); };
   bool isKnown = true;
   TypeSwitch<Operation *>(op)
@@ -327,8 +345,7 @@ static Value nextCopiedOut(Operation *op) {
   bool isPast = false;
   op->getParentOfType<func::FuncOp>().walk<WalkOrder::PreOrder>([&](Operation *other) {
     isPast |= other == op;
-    if (isa<lt::DataCopyOp, lt::DataCopyPadOp>(other) &&
-        isa<MemRefType>(other->getOperand(0).getType())) {
+    if (isCopyOut(other)) {
       first = first ? first : other->getOperand(0);
       found = found || !isPast ? found : other->getOperand(0);
     }

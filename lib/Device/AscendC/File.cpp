@@ -71,6 +71,7 @@ static std::string formatted(const std::string &code) {
   style.IndentWidth = 4;
   style.ReflowComments = clang::format::FormatStyle::RCS_Never;
   style.BreakStringLiterals = false;
+  style.AllowShortFunctionsOnASingleLine = clang::format::FormatStyle::SFS_None;
   style.BreakTemplateDeclarations = clang::format::FormatStyle::BTDS_Yes;
   style.AttributeMacros = {"__gm__", "__aicore__", "__global__"};
   clang::tooling::Range all(0, code.size());
@@ -78,12 +79,7 @@ static std::string formatted(const std::string &code) {
       clang::tooling::applyAllReplacements(code, clang::format::reformat(style, code, all)));
 }
 
-FailureOr<std::string> printAscendC(ModuleOp module) {
-  SmallVector<func::FuncOp> kernels = kernelsIn(module);
-  if (kernels.empty())
-    return emitError(module.getLoc(),
-                     "there is no kernel to write out; this program computes nothing");
-  Names names;
+static FailureOr<std::string> printKernels(ArrayRef<func::FuncOp> kernels, Names names) {
   names.take("kInfinity", "");
   auto kernelNames = llvm::map_to_vector(
       kernels, [&](func::FuncOp kernel) { return names.take(kernel.getName(), "kernel"); });
@@ -97,7 +93,19 @@ FailureOr<std::string> printAscendC(ModuleOp module) {
   for (auto [name, definition] : kHelpers)
     if (mentions(code, name))
       code = (definition + "\n\n" + code).str();
-  code = formatted("#include \"kernel_operator.h\"\n\nusing namespace AscendC;\n\n" + code);
+  return "#include \"kernel_operator.h\"\n\nusing namespace AscendC;\n\n" + code;
+}
+
+FailureOr<std::string> printAscendC(ModuleOp module) {
+  SmallVector<func::FuncOp> kernels = kernelsIn(module);
+  if (kernels.empty())
+    return emitError(module.getLoc(),
+                     "there is no kernel to write out; this program computes nothing");
+  // A first draft shows which of the API's names the user's own must keep clear of.
+  FailureOr<std::string> draft = printKernels(kernels, Names());
+  if (failed(draft))
+    return failure();
+  std::string code = formatted(*printKernels(kernels, Names(*draft)));
   for (auto host : module.getOps<func::FuncOp>())
     if (nd::usesTensors(host))
       code += "\n" + commentOn(host);

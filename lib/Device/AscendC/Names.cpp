@@ -30,9 +30,12 @@ static bool isKeyword(StringRef name) {
   return known != keywords.end() && known->second->getTokenID() != clang::tok::identifier;
 }
 
-/// The API's functions, types and macros all start with a capital, but for a few.
-static bool isReserved(StringRef name) {
-  return isKeyword(name) || (llvm::isUpper(name[0]) && name.size() > 2) || name.ends_with("_t") ||
+/// The API's names start with a capital, and its macros have no other letters, but for a few.
+bool Names::isReserved(StringRef name) const {
+  bool mayBeMacro = name.size() > 2 && llvm::none_of(name, llvm::isLower);
+  return isKeyword(name) || mayBeMacro ||
+         (llvm::isUpper(name[0]) && reserved && mentions(*reserved, name)) ||
+         name.ends_with("_t") ||
          llvm::is_contained({"abs", "ascendc_assert", "assert", "errno", "g_coreType", "half",
                              "likely", "linux", "main", "offsetof", "printf", "sqrt", "std", "unix",
                              "unlikely", "min", "max"},
@@ -41,7 +44,7 @@ static bool isReserved(StringRef name) {
 
 std::string Names::take(StringRef wanted, StringRef otherwise) {
   std::string base = identifier(wanted);
-  if (base.empty() || llvm::isDigit(base[0]))
+  if (base.empty() || llvm::isDigit(base[0]) || (!reserved && llvm::isUpper(base[0])))
     base = otherwise;
   if (isReserved(base))
     base += '_';
@@ -81,12 +84,14 @@ std::string floatLiteral(float number) {
 }
 
 bool mentions(StringRef code, StringRef name) {
-  auto isWordLetter = [&](size_t at) {
-    return at < code.size() && (llvm::isAlnum(code[at]) || code[at] == '_');
-  };
-  for (size_t at = code.find(name); at != StringRef::npos; at = code.find(name, at + 1))
-    if (!isWordLetter(at - 1) && !isWordLetter(at + name.size()))
+  auto isWordLetter = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
+  for (bool isInString = false; !code.empty();) {
+    StringRef word = code.take_while(isWordLetter);
+    if (word == name && !isInString)
       return true;
+    isInString ^= code[0] == '"';
+    code = code.substr(code[0] == '\\' ? 2 : std::max<size_t>(word.size(), 1));
+  }
   return false;
 }
 

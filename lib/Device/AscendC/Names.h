@@ -10,6 +10,10 @@ namespace piton::device {
 /// The names that are visible at one point of a file.
 class Names {
 public:
+  /// A name with a capital is given out only if there is `reserved` code, which does not mention
+  /// it.
+  explicit Names(std::optional<std::string> reserved = {}) : reserved(std::move(reserved)) {}
+
   /// Keeps the spelling if it can.
   std::string take(StringRef wanted, StringRef otherwise);
   /// The same, in lowerCamelCase.
@@ -19,12 +23,15 @@ public:
   void leaveScope() { scopes.pop_back(); }
 
 private:
+  bool isReserved(StringRef name) const;
+
+  std::optional<std::string> reserved;
   SmallVector<llvm::StringSet<>> scopes{1};
 };
 
 std::string stringLiteral(StringRef text);
 std::string floatLiteral(float number);
-/// Whether a name stands in some code as a whole word.
+/// Whether a name stands in some code as a whole word, outside its strings.
 bool mentions(StringRef code, StringRef name);
 
 } // namespace piton::device

@@ -17,7 +17,7 @@ void Printer::refuse(Operation *op, const Twine &message, const Twine &hint) {
 std::string Printer::typeOf(Type type) {
   if (auto local = dyn_cast<lt::LocalTensorType>(type))
     return "LocalTensor<" + typeOf(local.getElementType()) + ">";
-  if (auto memref = dyn_cast<MemRefType>(type))
+  if (auto memref = dyn_cast<MemRefType>(type); memref && memref.getLayout().isIdentity())
     return "GlobalTensor<" + typeOf(memref.getElementType()) + ">";
   if (type.isIndex() || type.isInteger(1))
     return type.isIndex() ? "int64_t" : "bool";
@@ -28,8 +28,12 @@ std::string Printer::typeOf(Type type) {
     return type.isF32() ? "float" : (type.isF16() ? "half" : "bfloat16_t");
   std::string name;
   llvm::raw_string_ostream(name) << type;
-  refuse(current, "uses the type '" + name + "' as a value, which no Ascend product has",
-         "use f32, f16, bf16, integers, local tensors and memrefs");
+  refuse(current,
+         isa<lt::QueueType>(type) ? "chooses a queue at run time, which Ascend C cannot do"
+                                  : "uses the type '" + name + "', which no Ascend product has",
+         isa<lt::QueueType>(type)
+             ? "use each queue in a branch of its own"
+             : "use f32, f16, bf16, integers, local tensors, and memrefs without a layout");
   return "";
 }
 
@@ -53,9 +57,7 @@ void Printer::defineOrInline(Value value, const Code &code) {
   bool isNamed = !name.empty() && !llvm::isDigit(name[0]);
   bool isWord =
       llvm::all_of(code.text, [](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
-  std::ignore =
-      typeOf(isa<lt::QueueType>(value.getType()) ? lt::elementOf(value) : value.getType());
-  if (isWord || isa<lt::QueueType>(value.getType()) || matchPattern(value, m_Constant()) ||
+  if (typeOf(value.getType()).empty() || isWord || matchPattern(value, m_Constant()) ||
       value.use_empty() ||
       (value.hasOneUse() ? code.text.size() <= kLong : !isNamed && code.text.size() <= kShort))
     codes[value] = code;
@@ -252,7 +254,7 @@ FailureOr<std::string> Printer::print(StringRef name) {
     codes[argument] = Code(tensor);
   }
   pipe = names.take("pipe", "");
-  line("\nTPipe " + pipe + ";");
+  std::string prologue = std::exchange(body, "");
   if (!kernel.getBody().hasOneBlock())
     refuse(kernel, "has several blocks", "use scf ops");
   else
@@ -263,8 +265,9 @@ FailureOr<std::string> Printer::print(StringRef name) {
       parameters.push_back("uint64_t " + lengthNames.at(argument));
   if (hasFailed)
     return failure();
-  return "extern \"C\" __global__ __aicore__ void " + callOf(name, parameters) + " {\n" + body +
-         "}\n";
+  bool hasPipe = mentions(body, pipe) || mentions(body, "Handover");
+  return "extern \"C\" __global__ __aicore__ void " + callOf(name, parameters) + " {\n" + prologue +
+         (hasPipe ? "\nTPipe " + pipe + ";\n" : "") + body + "}\n";
 }
 
 } // namespace piton::device

@@ -167,8 +167,12 @@ bool Printer::printTensorOp(Operation *op) {
       .Case([&](memref::CastOp cast) { gives(Code(codeOf(cast.getSource()))); })
       .Case([&](lt::GetSizeOp size) { gives(lengthOf(size.getSource())); })
       .Case([&](memref::DimOp size) {
-        isKnown = lt::isGlobalView(size.getSource().getType());
-        gives(isKnown ? lengthOf(size.getSource()) : Code());
+        auto type = dyn_cast<MemRefType>(size.getSource().getType());
+        int64_t axis = size.getConstantIndex().value_or(-1);
+        bool isStatic = type && axis >= 0 && axis < type.getRank() && !type.isDynamicDim(axis);
+        isKnown = isStatic || lt::isGlobalView(size.getSource().getType());
+        if (isKnown)
+          gives(isStatic ? integerLiteral(type.getDimSize(axis)) : lengthOf(size.getSource()));
       })
       .Case([&](lt::GetPhyAddrOp) { gives(castTo("int64_t", Code(member("GetPhyAddr", {})))); })
       .Case([&](lt::GetValueOp) { read(number(op, "at")); })

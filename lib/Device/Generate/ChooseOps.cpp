@@ -96,10 +96,38 @@ static void lowerMap(LocalMapOp map) {
     steps.emit(result, partOf(map.getDst()));
   };
   bool broadcasts = llvm::is_contained(roles, Role::Row) || llvm::is_contained(roles, Role::Column);
-  if (broadcasts && (!area.isShort() || area.rows.is(1)))
-    e.forEach(0, area.rows, 1, "line", [&](const Expr &row) { emit(row); });
+  if (!area.isShort() || (broadcasts && area.rows.is(1)))
+    e.forEach(0, area.rows, 1, kLongRowCounter, [&](const Expr &row) { emit(row); });
   else
     emit(std::nullopt);
+}
+
+/// Moves the body of `next` into the loop of an earlier map over the same long rows. Each round of
+/// that map writes only its own row, which is all that the same round of `next` can read of it.
+static scf::ForOp joinRowLoops(scf::ForOp earlier, scf::ForOp next) {
+  if (earlier->getBlock() != next->getBlock())
+    return next;
+  auto between = llvm::make_range(std::next(earlier->getIterator()), next->getIterator());
+  if (!llvm::all_of(between, [](Operation &op) {
+        return isa<lt::AllocOp, lt::AllocTensorOp>(op) || isPure(&op);
+      }))
+    return next;
+  for (Operation &op : llvm::make_early_inc_range(between))
+    op.moveBefore(earlier);
+  next.getInductionVar().replaceAllUsesWith(earlier.getInductionVar());
+  for (Operation &op : llvm::make_early_inc_range(next.getBody()->without_terminator()))
+    op.moveBefore(earlier.getBody()->getTerminator());
+  next.erase();
+  return earlier;
+}
+
+/// The first loop over long rows among the ops that have been built after `before` for `op`.
+static scf::ForOp rowLoopFor(Operation *op, Operation *before) {
+  for (Operation *made = before ? before->getNextNode() : &op->getBlock()->front(); made != op;
+       made = made->getNextNode())
+    if (auto loop = dyn_cast<scf::ForOp>(made))
+      return sourceName(loop.getInductionVar().getLoc()) == kLongRowCounter ? loop : nullptr;
+  return nullptr;
 }
 
 static LogicalResult verifyTypes(Operation *op) {
@@ -109,12 +137,13 @@ static LogicalResult verifyTypes(Operation *op) {
   };
   bool fits = true;
   if (auto fold = dyn_cast<LocalFoldOp>(op)) {
-    Type element =
-        isa<lt::LocalTensorType>(fold.getDst().getType()) ? lt::elementOf(fold.getDst()) : Type();
-    fits = element && element == heldType(element) && holds(fold.getSource(), element) &&
-           element.isFloat() == StringRef(stringifyEnum(fold.getKind())).ends_with("f");
-    fits |= element && element.isF32() && holds(fold.getSource(), element) &&
-            fold.getKind() <= vector::CombiningKind::MUL;
+    Builder types(op);
+    auto source = dyn_cast<lt::LocalTensorType>(fold.getSource().getType());
+    Type element = source ? source.getElementType() : types.getNoneType();
+    bool isForFloats = stringifyEnum(fold.getKind()).ends_with("f");
+    fits = holds(fold.getDst(), fold.getIndex() ? types.getI32Type() : element) &&
+           (element.isF32() ? isForFloats || fold.getKind() <= vector::CombiningKind::MUL
+                            : element.isSignlessInteger() && !element.isInteger(1) && !isForFloats);
   } else {
     auto map = cast<LocalMapOp>(op);
     Block &body = map.getBody().front();
@@ -130,10 +159,19 @@ LogicalResult chooseOps(func::FuncOp kernel) {
     if (isa<LocalMapOp, LocalFoldOp>(op))
       ops.push_back(op);
   });
+  scf::ForOp lastMap;
+  Value lastRows;
   for (Operation *op : ops) {
     if (failed(verifyTypes(op)))
       return failure();
+    Operation *before = op->getPrevNode();
     isa<LocalMapOp>(op) ? lowerMap(cast<LocalMapOp>(op)) : lowerFold(cast<LocalFoldOp>(op));
+    scf::ForOp loop = rowLoopFor(op, before);
+    Value rows =
+        isa<LocalMapOp>(op) ? cast<LocalMapOp>(op).getRows() : cast<LocalFoldOp>(op).getRows();
+    if (std::exchange(lastRows, rows) == rows && loop && lastMap)
+      loop = joinRowLoops(lastMap, loop);
+    lastMap = isa<LocalMapOp>(op) ? loop : nullptr;
     op->erase();
   }
   if (!ops.empty())

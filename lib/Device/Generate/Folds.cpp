@@ -15,6 +15,20 @@ public:
         element(lt::elementOf(source)), kind(fold.getKind()), block(perDataBlock(source)),
         repeat(perRepeat(source)) {}
 
+  /// One `lt.reduce_max` leaves a value and an index side by side.
+  void findIndices() {
+    if ((area.columns <= repeat).isTrue() || area.mostPitch <= repeat)
+      return reduceRepeats(source, area.columns, area.pitch, "only_index");
+    Value pairs = e.buffer(element, 2 * area.mostRows, "pairs");
+    Value work = e.buffer(element, 3 * (area.mostPitch / repeat + 1 + block), "reduce_work");
+    forEachRow([&](const Expr &line, Value row) {
+      e.op(("reduce_" + binaryOp()).str(), {e.from(pairs, line * 2), row, work},
+           {{"order", {"value_index"}}, {"count", {area.columns}}});
+    });
+    e.op("gather_mask", {dst, e.as(pairs, e.getI32Type())},
+         {{"pattern", {2}}, {"count", {area.rows * 2}}}, e.getIndexType());
+  }
+
   void run(bool foldsEachRow) {
     if (binaryOp().empty() || !isVectorElement(element))
       foldInScalars(foldsEachRow);
@@ -38,7 +52,7 @@ private:
   }
 
   void forEachRow(function_ref<void(Expr, Value)> body) {
-    e.forEach(0, area.rows, 1, "line",
+    e.forEach(0, area.rows, 1, kLongRowCounter,
               [&](const Expr &row) { body(row, e.from(source, row * area.pitch)); });
   }
 
@@ -90,15 +104,16 @@ private:
   }
 
   /// Reduces the first `lanes` of each row to one element of the destination.
-  void reduceRepeats(Value rows, const Expr &lanes, const Expr &pitch) {
+  void reduceRepeats(Value rows, const Expr &lanes, const Expr &pitch,
+                     StringRef order = "only_value") {
     bool isSum = kind == CombiningKind::ADD;
     e.forEachPiece(area.rows, area.mostRows, lt::kMaxRepeats, "line",
                    [&](const Expr &first, const Expr &count) {
-                     SmallVector<Clause> clauses = {{"order", {"only_value"}},
+                     SmallVector<Clause> clauses = {{"order", {order}},
                                                     {"mask", {lanes}},
                                                     {"repeat", {count}},
                                                     {"strides", {1, 1, pitch / block}}};
-                     Value to = e.from(dst, first);
+                     Value to = e.from(e.as(dst, element), first);
                      e.op(isSum ? "whole_reduce_sum" : ("whole_reduce_" + binaryOp()).str(),
                           {to, e.from(rows, first * pitch)},
                           ArrayRef(clauses).drop_front(isSum ? 1 : 0));
@@ -115,9 +130,7 @@ private:
   void foldLongRows() {
     bool isSum = kind == CombiningKind::ADD, isDirect = isSum || area.rows.is(1);
     Value results = isDirect ? dst : e.buffer(element, area.mostRows * block, "partial");
-    Value work = e.buffer(
-        element, 2 * llvm::divideCeil(std::max(area.mostPitch, lt::staticLengthOf(source)), repeat),
-        "reduce_work");
+    Value work = e.buffer(element, 2 * llvm::divideCeil(area.mostPitch, repeat), "reduce_work");
     forEachRow([&](const Expr &line, Value row) {
       e.op(isSum ? "reduce_sum" : ("reduce_" + binaryOp()).str(),
            {e.from(results, isDirect ? line : line * block), row, work},
@@ -158,6 +171,9 @@ private:
 
 } // namespace
 
-void lowerFold(LocalFoldOp fold) { FoldLowering(fold).run(fold.getAxis() == 1); }
+void lowerFold(LocalFoldOp fold) {
+  FoldLowering lowering(fold);
+  fold.getIndex() ? lowering.findIndices() : lowering.run(fold.getAxis() == 1);
+}
 
 } // namespace piton::device

@@ -47,6 +47,8 @@ NestWriter::NestWriter(KernelWriter &writer, LoopNest &nest)
       scalarNodes.insert(node);
   }
   findOwners();
+  if (keepsRows)
+    findSearches();
 }
 
 /// A node's owner is the node or store whose map computes it. One with two owners owns itself.
@@ -171,7 +173,41 @@ static std::pair<Type, CombiningKind> foldFor(const Node &reduction) {
   return {types.getI32Type(), llvm::is_contained({OR, MAXUI, MINSI}, kind) ? MAXSI : MUL};
 }
 
+template <typename Op>
+static Op opOf(const Node *node) {
+  return node->kind == Node::Apply ? dyn_cast<Op>(node->op) : nullptr;
+}
+
+/// `nd.argmax` is `min(select(x == max(x) | x != x, position, INT32_MAX))`.
+void NestWriter::findSearches() {
+  for (Node *node : nest.order) {
+    if (node->kind != Node::Reduce || node->combiner != CombiningKind::MINSI ||
+        !node->type.isInteger(32) || !opOf<arith::SelectOp>(node->operands[0]))
+      continue;
+    ArrayRef<Node *> choice = node->operands[0]->operands;
+    if (!opOf<arith::OrIOp>(choice[0]) || choice[1]->kind != Node::Index ||
+        choice[1]->position != Polynomial::loop(layout.across))
+      continue;
+    auto tests = [](const Node *test, arith::CmpFPredicate predicate) {
+      return opOf<arith::CmpFOp>(test) && opOf<arith::CmpFOp>(test).getPredicate() == predicate;
+    };
+    Node *isEqual = choice[0]->operands[0], *isNan = choice[0]->operands[1];
+    if (!tests(isEqual, arith::CmpFPredicate::OEQ) || !tests(isNan, arith::CmpFPredicate::UNE))
+      continue;
+    Node *x = isEqual->operands[0], *extreme = isEqual->operands[1], *otherwise = choice[2];
+    Attribute filler = otherwise->constant;
+    if (otherwise->kind == Node::Scalar)
+      matchPattern(otherwise->source, m_Constant(&filler));
+    if (extreme->kind == Node::Reduce && extreme->operands[0] == x && x->type.isF32() &&
+        llvm::is_contained({CombiningKind::MAXIMUMF, CombiningKind::MINIMUMF}, extreme->combiner) &&
+        llvm::count(isNan->operands, x) == 2 && filler == e.getI32IntegerAttr(INT32_MAX))
+      searches[node] = extreme;
+  }
+}
+
 Source NestWriter::fold(Node *reduction) {
+  bool findsIndex = searches.contains(reduction);
+  reduction = findsIndex ? searches.at(reduction) : reduction;
   auto [type, kind] = foldFor(*reduction);
   Node *term = reduction->operands[0];
   const Extent &extent = scopes.back().extent;
@@ -186,11 +222,12 @@ Source NestWriter::fold(Node *reduction) {
         [type](const Expr &x) { return x.to(type); });
   }
   bool foldsEachRow = layout.kind == Layout::Rows;
-  Value folded = writer.buffer(type, foldsEachRow ? area.column() : area.row(),
-                               pluralFor(stringifyEnum(kind)));
+  Value folded =
+      writer.buffer(findsIndex ? e.getI32Type() : type, foldsEachRow ? area.column() : area.row(),
+                    findsIndex ? "places" : pluralFor(stringifyEnum(kind)));
   Value rows = e.index(area.rows), columns = e.index(area.columns), pitch = e.index(area.pitch);
-  LocalFoldOp::create(e, folded, terms, kind, foldsEachRow ? 1 : 0, rows, columns, pitch,
-                      area.mostRows, area.mostPitch);
+  LocalFoldOp::create(e, folded, terms, kind, foldsEachRow ? 1 : 0, findsIndex, rows, columns,
+                      pitch, area.mostRows, area.mostPitch);
   return {folded};
 }
 

@@ -49,6 +49,7 @@ private:
   Expr positionOf(const Polynomial &position);
   void writeTile();
   void writeSweep(const kernel::Sweep &sweep);
+  void findSearches();
   Source fold(Node *reduction);
   Scope &scopeOf(const Node *node);
   void moveTo(const Scope &scope);
@@ -90,6 +91,8 @@ private:
   DenseSet<const Node *> scalarNodes;
   /// The nodes that are computed within the one `piton.local_map` that needs them.
   DenseSet<const Node *> inlined;
+  /// For each reduction that finds where a row has its maximum or minimum, the one that finds that.
+  DenseMap<const Node *, Node *> searches;
   Exprs indices;
   std::deque<Scope> scopes;
 };

@@ -63,6 +63,11 @@ struct Choice {
       right = compare.getRhs();
       then = select.getTrueValue();
       otherwise = select.getFalseValue();
+      using enum arith::CmpFPredicate;
+      if (matchPattern(left, m_Constant()) && test >= OGT && test <= OLE) {
+        std::swap(left, right);
+        test = std::array{OLT, OLE, OGT, OGE}[llvm::to_underlying(test) - llvm::to_underlying(OGT)];
+      }
     }
   }
 
@@ -165,6 +170,14 @@ private:
   }
 
   Operand compare(StringRef mode, const Operand &a, const Operand &b) {
+    if (a.isScalar() && !b.isScalar())
+      return compare(llvm::StringSwitch<StringRef>(mode)
+                         .Case("lt", "gt")
+                         .Case("le", "ge")
+                         .Case("gt", "lt")
+                         .Case("ge", "le")
+                         .Default(mode),
+                     b, a);
     return steps.add(b.isScalar() ? "compare_scalar" : "compare", Form::Repeats, {},
                      {steps.spread(a), b}, Clause{"mode", {mode}});
   }
@@ -246,19 +259,42 @@ private:
     if (!keepsFirst && matchPattern(other, m_PosZeroFloat()))
       return steps.add("relu", Form::Counted, held, steps.spread(operandFor(x)));
     auto scaled = other.getDefiningOp<arith::MulFOp>();
-    APFloat slope(0.0);
-    if (!scaled || scaled.getLhs() != x ||
-        !matchPattern(scaled.getRhs(), m_ConstantFloat(&slope)) || !slope.isFinite() ||
-        held != x.getType())
+    return scaled && scaled.getLhs() == x ? leakyRelu(x, scaled.getRhs()) : std::nullopt;
+  }
+
+  /// `relu(x) + select(x > 0, 0, x) * slope`, which has a second derivative, is the leaky ReLU of
+  /// Python.
+  std::optional<Operand> lowerIdiom(arith::AddFOp op) {
+    auto scaled = op.getRhs().getDefiningOp<arith::MulFOp>();
+    if (!scaled)
       return std::nullopt;
-    return steps.add("leaky_relu", Form::Counted, held,
-                     {steps.spread(operandFor(x)), operandFor(scaled.getRhs())});
+    Choice positive(op.getLhs()), negative(scaled.getLhs());
+    Value x = positive.left;
+    auto dropsWhere = [&](const Choice &choice, FloatTest test) {
+      return choice.test == test && choice.left == x && choice.otherwise == x &&
+             matchPattern(choice.right, m_AnyZeroFloat()) &&
+             matchPattern(choice.then, m_AnyZeroFloat());
+    };
+    if (!dropsWhere(positive, FloatTest::OLT) || !dropsWhere(negative, FloatTest::OGT))
+      return std::nullopt;
+    return leakyRelu(x, scaled.getRhs());
+  }
+
+  std::optional<Operand> leakyRelu(Value x, Value slope) {
+    APFloat known(0.0);
+    if (!matchPattern(slope, m_ConstantFloat(&known)) || !known.isFinite() || x.getType().isBF16())
+      return std::nullopt;
+    return steps.add("leaky_relu", Form::Counted, x.getType(),
+                     {steps.spread(operandFor(x)), operandFor(slope)});
   }
 
   Operand lower(Operation *op) {
-    if (auto choice = dyn_cast<arith::SelectOp>(op))
-      if (std::optional<Operand> idiom = lowerIdiom(choice))
-        return *idiom;
+    std::optional<Operand> idiom =
+        TypeSwitch<Operation *, std::optional<Operand>>(op)
+            .Case<arith::SelectOp, arith::AddFOp>([&](auto known) { return lowerIdiom(known); })
+            .Default(std::nullopt);
+    if (idiom)
+      return *idiom;
     auto in =
         llvm::map_to_vector(op->getOperands(), [&](Value value) { return operandFor(value); });
     Type type = op->getResult(0).getType();

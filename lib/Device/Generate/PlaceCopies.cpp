@@ -47,7 +47,8 @@ static Operation *createNdOp(LtBuilder &e, StringRef name, ValueRange operands, 
   return e.OpBuilder::create(e.getLoc(), e.getStringAttr(name), operands, results, attributes);
 }
 
-static void replaceByLaunch(Operation *op, ValueRange operands, StringRef kernel, int64_t blocks) {
+static void replaceByLaunch(Operation *op, ValueRange operands, StringRef kernel, int64_t blocks,
+                            bool isBlank = false) {
   LtBuilder e(op);
   auto tensors = llvm::map_to_vector(operands, [&](Value operand) -> Value {
     if (isa<TensorType>(operand.getType()))
@@ -55,11 +56,25 @@ static void replaceByLaunch(Operation *op, ValueRange operands, StringRef kernel
     Value scalar = e.value(e(operand));
     return tensor::FromElementsOp::create(e, RankedTensorType::get({}, scalar.getType()), scalar);
   });
-  op->replaceAllUsesWith(
-      createNdOp(e, "nd.launch", tensors, op->getResultTypes(),
-                 {e.getNamedAttr("kernel", FlatSymbolRefAttr::get(e.getContext(), kernel)),
-                  e.getNamedAttr("blocks", e.getI64IntegerAttr(blocks))}));
+  NamedAttrList attributes;
+  attributes.set("kernel", FlatSymbolRefAttr::get(e.getContext(), kernel));
+  attributes.set("blocks", e.getI64IntegerAttr(blocks));
+  if (isBlank)
+    attributes.set("blank", e.getBoolAttr(true));
+  op->replaceAllUsesWith(createNdOp(e, "nd.launch", tensors, op->getResultTypes(), attributes));
   op->erase();
+}
+
+static void replaceByLaunch(DispatchOp dispatch, StringRef kernel, int64_t blocks) {
+  auto isEmpty = [](Value output) {
+    return originOf(output).getDefiningOp<tensor::EmptyOp>() != nullptr;
+  };
+  bool isBlank = llvm::all_of(dispatch.getOutputs(), isEmpty);
+  bool areImplied = isBlank && llvm::all_of(dispatch.getResultTypes(), [](Type type) {
+                      return cast<TensorType>(type).hasStaticShape();
+                    });
+  replaceByLaunch(dispatch, areImplied ? dispatch.getInputs() : dispatch->getOperands(), kernel,
+                  blocks, isBlank);
 }
 
 /// Fusion finds a kernel's inputs from last to first. This is the order that a reader expects: the
@@ -86,17 +101,6 @@ static void reorderArguments(FusedKernelOp kernel, ArrayRef<int64_t> order) {
   body.eraseArguments(0, order.size());
   kernel.setFunctionType(
       FunctionType::get(kernel.getContext(), body.getArgumentTypes(), kernel.getResultTypes()));
-}
-
-static void replaceByLaunch(DispatchOp dispatch, StringRef kernel, int64_t blocks) {
-  SmallVector<Value> operands(dispatch->getOperands());
-  auto isImplied = [](Value output) {
-    return output.getDefiningOp<tensor::EmptyOp>() &&
-           cast<TensorType>(output.getType()).hasStaticShape();
-  };
-  while (operands.size() > dispatch.getInputs().size() && isImplied(operands.back()))
-    operands.pop_back();
-  replaceByLaunch(dispatch, operands, kernel, blocks);
 }
 
 static void replaceByNdReshape(TensorReshapeOp reshape) {

@@ -5,6 +5,9 @@
 
 namespace piton::device {
 
+/// What a loop that takes long rows in turn calls its counter.
+inline constexpr StringLiteral kLongRowCounter = "r";
+
 /// A scalar, or a value for each lane of an area.
 struct Operand {
   bool isScalar() const { return slot < 0; }

@@ -66,6 +66,8 @@ Items LaunchOp::expand(Expansion &op) {
                      miscounted))
       return {};
     Item x = position < op.size() ? op[position] : Item(zerosLike(result));
+    if (isOutput && op.flag("blank") && graph.builds() && x.value && !x.layout && !x.isComplex())
+      x.value = createEmpty(graph.emitter(), x.value.getType(), x.shape);
     inputs.push_back(asArgument(graph, x, argument));
     if (isOutput || mayBeWritten(argument))
       (isOutput ? outputPositions : writtenPositions).push_back(argument.getArgNumber());

@@ -26,5 +26,8 @@ LogicalResult LocalMapOp::verify() {
 }
 
 LogicalResult LocalFoldOp::verify() {
+  using enum vector::CombiningKind;
+  if (getIndex() && (getAxis() != 1 || (getKind() != MAXIMUMF && getKind() != MINIMUMF)))
+    return emitOpError("finds an index only along axis 1, with maximumf or minimumf");
   return getAxis() > 1 ? emitOpError("needs an axis of 0 or 1") : success();
 }

@@ -41,12 +41,13 @@ class Nd_CallbackOp<string mnemonic> : Nd_EffectOp<mnemonic, "[xs...: own]", "ca
 def Nd_PyFunctionOp : Nd_CallbackOp<"py_function">;
 def Nd_NumpyFunctionOp : Nd_CallbackOp<"numpy_function">;
 
-def Nd_LaunchOp : Nd_EffectOp<"launch", "[xs...: any]", "kernel: sym, blocks: int = 1",
+def Nd_LaunchOp : Nd_EffectOp<"launch", "[xs...: any]", "kernel: sym, blocks: int = 1, blank: bool = false",
     "Runs an `lt` kernel, and gives its `piton.out` arguments", [{
   The operands match the kernel's arguments. A rank-1 memref takes a tensor of any shape that has as
   many elements, and a scalar takes a rank-0 tensor. An output starts as a copy of its operand;
-  trailing ones with static results may be left out, and start as zeros. No operand is changed. It
-  has no gradient.
+  trailing ones with static results may be left out, and start as zeros. For a kernel that writes
+  every element, `blank` saves that work: the outputs then start with unspecified contents. No operand
+  is changed. It has no gradient.
 }]>;
 
 //===--- Control flow ---===//

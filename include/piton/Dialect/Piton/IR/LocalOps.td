@@ -47,12 +47,13 @@ def Piton_LocalYieldOp : Piton_Op<"local_yield", [Pure, Terminator, HasParent<"L
 }
 
 def Piton_LocalFoldOp : Piton_LocalOp<"local_fold",
-    (ins AnyType:$dst, AnyType:$source, Vector_CombiningKindAttr:$kind, I64Attr:$axis),
-    "$kind $dst `from` $source `axis` $axis"> {
+    (ins AnyType:$dst, AnyType:$source, Vector_CombiningKindAttr:$kind, I64Attr:$axis, UnitAttr:$index),
+    "(`index` $index^)? $kind $dst `from` $source `axis` $axis"> {
   let summary = "Combines the elements of a matrix in local memory along one axis";
   let description = [{
     The shape is that of the source, as for `piton.local_map`. Axis 1 gives an element for each row,
-    and axis 0 one for each column.
+    and axis 0 one for each column. With `index`, it gives the `i32` position of each row's first
+    greatest or least `f32`, or of its first NaN.
   }];
   let assemblyFormat = start # "`,` type($source)";
 }
