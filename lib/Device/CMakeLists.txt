@@ -24,4 +24,5 @@ piton_library(PitonDevice LINKS PitonAscendC PitonLTDialect PitonNDDialect Piton
   Generate/Transfers.cpp
   InsertSync.cpp
   LtBuilder.cpp
+  NarrowFloats.cpp
   Tidy.cpp)

@@ -5,6 +5,7 @@
 //                                           lt.reduce_sum ...; lt.muls ... }
 
 #include "Buffers.h"
+#include "NarrowFloats.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/LT/IR/RearrangeOps.h"
 #include "piton/Dialect/LT/IR/ReduceOps.h"
@@ -229,6 +230,9 @@ static LogicalResult inlineCalls(func::FuncOp kernel, SymbolTable &symbols) {
 }
 
 static LogicalResult expandOps(func::FuncOp kernel) {
+  // A launch must still match its kernel's parameters.
+  if (lt::followsAscendApi(kernel) && kernel.isPublic())
+    narrowFloats(kernel);
   SmallVector<Operation *> ops;
   kernel.walk([&](Operation *op) { ops.push_back(op); });
   bool counts = llvm::any_of(ops, llvm::IsaPred<lt::SetMaskCountOp>),

@@ -59,7 +59,8 @@ def ExpandForDevicePass : DevicePass<"lt-expand-for-device"> {
   let description = [{
     Calls are inlined. `lt.softmax`, `lt.matmul` and `lt.top_k` become loops of other ops, and a
     reduction whose work tensor may be too small for the device gets one of its own. An op with a mask
-    of its own first leaves counter mode, if the kernel ever enters it.
+    of its own first leaves counter mode, if the kernel ever enters it. In a kernel from Python or
+    C++, `f64` scalars become `f32`, with a warning if that may change a result.
   }];
 }
 

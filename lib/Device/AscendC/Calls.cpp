@@ -60,14 +60,17 @@ std::string Printer::operand(Value value, Value tensor) {
   return isExact ? textOf(value) : castTo(typeOf(element), codeOf(value)).text;
 }
 
+/// For between braces, where nothing but a literal is converted.
+static Texts exactly(StringRef type, ArrayRef<std::string> elements) {
+  return llvm::map_to_vector<8>(elements, [&](const std::string &text) {
+    bool needsCast = type.ends_with("_t") && !isLiteral(text) && !StringRef(text).starts_with("0x");
+    return needsCast ? castTo(type, Code(text)).text : text;
+  });
+}
+
 std::string Printer::arrayOf(StringRef type, StringRef name, ArrayRef<std::string> elements) {
   std::string variable = names.take(name, "");
-  auto exact = llvm::map_to_vector(elements, [&](const std::string &text) {
-    return isLiteral(text) || StringRef(text).starts_with("0x") || !type.ends_with("_t")
-               ? text
-               : castTo(type, Code(text)).text;
-  });
-  line(type + " " + variable + "[] = {" + llvm::join(exact, ", ") + "};");
+  line(type + " " + variable + "[] = {" + llvm::join(exactly(type, elements), ", ") + "};");
   return variable;
 }
 
@@ -159,8 +162,8 @@ bool Printer::printReduction(Operation *op) {
   if (reduction.span == lt::Reduction::Row) {
     std::string columns = number(op, "shape", 1).text,
                 pitch = has(op, "pitch") ? number(op, "pitch").text : columns;
-    std::string shape = arrayOf("uint32_t", "shape", {number(op, "shape").text, pitch, columns});
-    call(op, joined(arguments, llvm::formatv("SumParams{{{0}[0], {0}[1], {0}[2]}", shape).str()));
+    Texts shape = exactly("uint32_t", {number(op, "shape").text, pitch, columns});
+    call(op, joined(arguments, "SumParams{" + llvm::join(shape, ", ") + "}"));
   } else if (reduction.span == lt::Reduction::All) {
     arguments.push_back(textOf(op->getOperand(2)));
     if (has(op, "count"))
@@ -331,9 +334,8 @@ void Printer::printPrintf(lt::PrintfOp op) {
     if (value.getType().isFloat())
       arguments.push_back(asFloat(value).text);
     else
-      arguments.push_back(isUnsigned
-                              ? castTo(isWide ? "uint64_t" : "uint32_t", asUnsigned(value)).text
-                              : (isWide ? asSigned(value) : codeOf(value)).text);
+      arguments.push_back(isUnsigned ? asUnsigned(value).text
+                                     : (isWide ? asSigned(value) : codeOf(value)).text);
   }
   arguments[0] = stringLiteral(format + rest.str());
   line(callOf("printf", arguments) + ";");

@@ -248,7 +248,10 @@ std::optional<Code> Printer::conversionCode(Operation *op) {
       .Case([&](arith::UIToFPOp) {
         return fromFloat(castTo("float", from.isInteger(1) ? codeOf(x) : asUnsigned(x)), to);
       })
-      .Case([&](arith::FPToSIOp) { return castTo(typeOf(to), asFloat(x)); })
+      .Case([&](arith::FPToSIOp) {
+        return to.isInteger(1) ? wrapped(castTo("int64_t", asFloat(x)), to)
+                               : castTo(typeOf(to), asFloat(x));
+      })
       .Case([&](arith::FPToUIOp) { return wrapped(castTo("uint64_t", asFloat(x)), to); })
       .Case([&](arith::BitcastOp) {
         return Code(callOf("BitCast<" + typeOf(to) + ", " + typeOf(from) + ">", textOf(x)));

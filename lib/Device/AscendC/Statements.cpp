@@ -121,11 +121,16 @@ void Printer::print(scf::ForOp loop) {
 void Printer::print(scf::IfOp choice) {
   for (Value result : choice.getResults())
     declare(result, {});
-  line("if (" + textOf(choice.getCondition()) + ") {");
-  for (Block *block : {choice.thenBlock(), choice.elseBlock()}) {
-    if (!block)
-      continue;
-    if (block != choice.thenBlock())
+  SmallVector<Block *> blocks = {choice.thenBlock()};
+  if (choice.elseBlock())
+    blocks.push_back(choice.elseBlock());
+  const Code &condition = codeOf(choice.getCondition());
+  bool hasOnlyElse =
+      blocks.size() == 2 && choice.getNumResults() == 0 && llvm::hasSingleElement(*blocks[0]);
+  line("if (" + (hasOnlyElse ? "!" + condition.within(Code::Unary) : condition.text) + ") {");
+  blocks.erase(blocks.begin(), blocks.begin() + (hasOnlyElse ? 1 : 0));
+  for (Block *block : blocks) {
+    if (block != blocks.front())
       line("} else {");
     names.enterScope();
     printBlock(*block);

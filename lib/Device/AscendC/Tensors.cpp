@@ -65,7 +65,8 @@ Code Printer::positionIn(Value memref, ValueRange indices) {
 //===--- Buffers ---===//
 
 static std::string bytesOf(const Code &length, StringRef element) {
-  return infix(length, "*", Code("sizeof(" + element + ")")).text;
+  return element == "uint8_t" ? length.text
+                              : infix(length, "*", Code("sizeof(" + element + ")")).text;
 }
 
 void Printer::printBuffer(lt::AllocOp op) {

@@ -186,7 +186,7 @@ class Kernel:
     @for_user
     def ascendc(self, /, *args: Any, **kwargs: Any) -> str:
         """Give the kernel for these arguments as a file of Ascend C."""
-        text = self._traced(self._bind(args, kwargs)).program.text(has_locations=True)
+        text = self._traced(self._bind(args, kwargs)).program.text(True, has_names=True)
         try:
             return _native.generate(text.encode(), True, 0, 0)
         except Error as error:

@@ -1,5 +1,6 @@
 """Prints a trace as MLIR, without the values that nothing uses."""
 
+import linecache
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -9,6 +10,10 @@ from ._ir import Builder, Op, Region, Value
 
 # Stands in the text of an op that makes buffers, where `until(end)` may have to.
 LIFETIME, ALLOC_LIFETIME = "{until}", "{until!s}"
+
+
+# What a line of Python calls the buffer, queue or tensor that it makes.
+NAMING = re.compile(r"init_buffer\(\s*(?:\w+=)?(?:\w+\.)*(\w+)|^\s*(?:\w+\.)*(\w+)\s*=\s*[\w.]+\(", re.A)
 
 
 def reachable(start: Iterable[Value]) -> Iterator[Value]:
@@ -79,8 +84,9 @@ def typed(values: Sequence[Value]) -> str:
 
 
 class Printer:
-    def __init__(self, has_locations: bool, alias_prefix: str) -> None:
+    def __init__(self, has_locations: bool, alias_prefix: str, has_names: bool) -> None:
         self.has_locations, self.alias_prefix = has_locations, alias_prefix
+        self.has_names = has_names
         self.lines: list[str] = []
         self.count = 0
         self.positions = Positions()
@@ -103,6 +109,13 @@ class Printer:
             return ""
         # Deep recursion would pass the compiler's limit on nesting.
         return f" loc({self.alias_of(self.positions.lines_of(place[:64]))})"
+
+    def named_location(self, op: Op) -> str:
+        if self.has_names and op.place and op.results and op.results[0].type.startswith("!lt."):
+            lines = self.positions.lines_of(op.place[:64])
+            if found := NAMING.search(linecache.getline(*lines[0][:2])):
+                return f" loc({quoted(found[1] or found[2])}({self.alias_of(lines)}))"
+        return self.location(op.place)
 
     def name(self, values: Iterable[Value]) -> None:
         for value in values:
@@ -127,7 +140,7 @@ class Printer:
                 self.name(op.results)
                 text = op.text.format(*[operand.name for operand in op.operands], until="")
                 result = f"{op.results[0].name} = " if op.results else ""
-                self.lines.append(f"{indent}{result}{text}{self.location(op.place)}")
+                self.lines.append(f"{indent}{result}{text}{self.named_location(op)}")
 
     def print_structured(self, op: Op, indent: str) -> None:
         def live(values: Sequence[Value]) -> list[Value]:
@@ -196,15 +209,15 @@ class Program:
         places = [self.place, *(op.place for op in walk(self.built.body))]
         return list(dict.fromkeys(code.co_filename for place in places for code, _ in place))
 
-    def text(self, has_locations: bool) -> str:
-        aliases, lines = self.as_function(self.name, has_locations, is_private=False)
+    def text(self, has_locations: bool, has_names: bool = False) -> str:
+        aliases, lines = self.as_function(self.name, has_locations, False, has_names)
         return "\n".join([*aliases, "module attributes {piton.ascend_api} {", *lines, "}\n"])
 
     def as_function(
-        self, symbol: str, has_locations: bool, is_private: bool
+        self, symbol: str, has_locations: bool, is_private: bool, has_names: bool = False
     ) -> tuple[list[str], list[str]]:
         """Give the definitions of its locations' aliases, and its lines in a module."""
-        printer = Printer(has_locations, f"loc_{symbol}_" if is_private else "loc")
+        printer = Printer(has_locations, f"loc_{symbol}_" if is_private else "loc", has_names)
         declared = []
         for position, (name, value) in enumerate(self.parameters.items()):
             value.name = f"%{name}" if name.isascii() else f"%arg.{position}"
