@@ -95,7 +95,7 @@ static Tensor firstWinner(Expansion &op, Combiner combiner) {
   unsigned width = graph.hasShortAxes || isShort.isTrue() ? 32 : 64;
   Tensor places = graph.iota(x.shape, axis, graph.types().getIntegerType(width));
   Tensor first = reduce(select(wins, places, llvm::maxIntN(width)), axis, Combiner::Min);
-  return op.asIndices(0, first, x.size(axis));
+  return op.asIndices(0, first, graph.hasShortAxes ? INT32_MAX : x.size(axis));
 }
 
 Items SoftmaxOp::expand(Expansion &op) {
