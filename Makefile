@@ -5,10 +5,13 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 # Where utils/configure puts a toolchain from conda-forge, if it needs one.
 export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo test test-frameworks build lint docs accuracy stress fuzz bench bench-models bench-kernels bench-tensors bench-training check-all clean
+.PHONY: demo wheel test test-frameworks build lint docs accuracy stress fuzz bench bench-models bench-kernels bench-tensors bench-training check-all clean
 
 demo: build
 	@utils/demo $(BUILD)/bin
+
+wheel:
+	@utils/wheel build-wheel
 
 test: build $(BUILD)/example-modules/requirements.txt
 	@$(BUILD)/bin/piton-python utils/run_tests.py $(BUILD)
@@ -38,6 +41,7 @@ accuracy: build
 stress: build
 	$(BUILD)/bin/piton-python test/Property/compare_levels.py --tool $(BUILD)/bin/piton-run --programs 20000
 	$(BUILD)/bin/piton-python test/Property/compare_tensor_levels.py --tool $(BUILD)/bin/piton-run --programs 5000
+	$(BUILD)/bin/piton-python test/Property/compare_generated.py --tool $(BUILD)/bin/piton-run --programs 5000
 	PATH=$$(sed -n 's/^config.llvm_tools = r"\(.*\)"/\1/p' $(BUILD)/test/lit.site.cfg.py):$$PATH PYTHONPATH=test/Inputs \
 	  $(BUILD)/bin/piton-python test/Property/linalg_programs.py --tool $(BUILD)/bin/piton-run --programs 2000
 	$(BUILD)/bin/piton-python test/Property/eight_bits.py --tool $(BUILD)/bin/piton-run --full
@@ -103,4 +107,4 @@ check-all: test
 	utils/check-wheel
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-wheel dist
