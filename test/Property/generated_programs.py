@@ -31,7 +31,7 @@ LOCAL_BYTES = (4096, 4096, 6000, 8192, 16384, 32768, 65536, 196608, 196608, 1966
 BLOCKS = (1, 1, 2, 3, 5, 8, 8, 8, 13, 40)
 # The device compares no 64-bit integers, which are only for indices.
 WITHOUT_I64 = ("argmax", "argmin", "max_pool2d")
-WITHOUT_GRADIENT = ("truncatemod",)
+WITHOUT_GRADIENT = ("truncatemod", "reduce_prod")
 
 
 @dataclass
