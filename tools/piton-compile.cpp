@@ -57,6 +57,13 @@ struct Flags : CompileFlags {
   cl::opt<std::string> runtime{"runtime", ours, cl::value_desc("FILE"),
                                cl::desc("The libPitonRuntime.a to link (default: this system's)")};
 
+  cl::opt<int64_t> blocks{
+      "blocks", ours, cl::value_desc("N"), cl::init(DeviceOptions().blocks),
+      cl::desc("With --emit=ascendc, the blocks that a tensor program is tiled for (default: 8)")};
+  cl::opt<int64_t> localBytes{
+      "local-bytes", ours, cl::value_desc("N"), cl::init(DeviceOptions().localBytes),
+      cl::desc("With --emit=ascendc, the size of the Unified Buffer (default: 196608)")};
+
   /// What is wrong with the command line, or an empty string.
   std::string findMisuse(const FileNames &sources) const {
     const std::array written = {&output, &header, &depfile};
@@ -74,6 +81,8 @@ struct Flags : CompileFlags {
     }
     if (emit >= Emit::Object && output.getNumOccurrences() == 0)
       return "--emit=obj and --emit=shared need a file: add -o FILE";
+    if (emit != Emit::AscendC && blocks.getNumOccurrences() + localBytes.getNumOccurrences() != 0)
+      return "--blocks and --local-bytes are for --emit=ascendc";
     if (emit == Emit::AscendC && !header.empty())
       return "--header is for a library, and --emit=ascendc writes none";
     return "";
@@ -180,7 +189,7 @@ int compile(int argc, char **argv) {
   if (llvm::Error error = how->markOutputs(compilation.getModule()))
     return complain(std::move(error));
   if (flags.emit == Emit::AscendC) {
-    FailureOr<std::string> code = compilation.writeAscendC({});
+    FailureOr<std::string> code = compilation.writeAscendC({flags.blocks, flags.localBytes});
     if (failed(code))
       return Failed;
     llvm::Error error = writeFiles(flags, *code, nullptr, sources);
@@ -205,6 +214,6 @@ int compile(int argc, char **argv) {
 
 } // namespace
 
-int main(int argc, char **argv) {
+extern "C" int pitonCompileMain(int argc, char **argv) {
   return runTool(argv[0], [&] { return compile(argc, argv); });
 }

@@ -45,7 +45,7 @@ typedef struct PitonString {
   int64_t size;
 } PitonString;
 
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 PITON_API const char *pitonVersion(void);
 
 /* The errors and warnings of this thread's last compile, call or variable access, as piton-run

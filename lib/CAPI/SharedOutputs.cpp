@@ -7,7 +7,7 @@
 
 namespace piton::capi {
 
-static int64_t countOf(const DLTensor &tensor) {
+static int64_t elementCount(const DLTensor &tensor) {
   return ShapedType::getNumElements({tensor.shape, static_cast<size_t>(tensor.ndim)});
 }
 
@@ -16,8 +16,8 @@ static llvm::AddressRange spanOf(const DLTensor &tensor) {
   int64_t width = tensor.dtype.bits / 8;
   uint64_t begin = reinterpret_cast<uint64_t>(tensor.data) + tensor.byte_offset,
            end = begin + width;
-  if (!tensor.strides || countOf(tensor) == 0)
-    return {begin, begin + countOf(tensor) * width};
+  if (!tensor.strides || elementCount(tensor) == 0)
+    return {begin, begin + elementCount(tensor) * width};
   for (int axis = 0; axis < tensor.ndim; ++axis) {
     int64_t reach = (tensor.shape[axis] - 1) * tensor.strides[axis] * width;
     (reach < 0 ? begin : end) += reach;
@@ -45,7 +45,7 @@ static bool shareAByte(ArrayRef<const DLTensor *> tensors, llvm::AddressRange ra
   std::vector<bool> isTaken(range.size());
   bool found = false;
   for (const DLTensor *tensor : tensors)
-    forEachElement(*tensor, countOf(*tensor), [&](int64_t, std::byte *element) {
+    forEachElement(*tensor, elementCount(*tensor), [&](int64_t, std::byte *element) {
       for (std::byte *byte = element; byte < element + tensor->dtype.bits / 8; ++byte) {
         if (auto address = reinterpret_cast<uint64_t>(byte); range.contains(address)) {
           found |= isTaken[address - range.start()];

@@ -46,7 +46,7 @@ static std::optional<Grid> gridOf(LaneAccess access) {
   return Grid{*block, *repeat, (blocks - 1) * *block + kDataBlockBytes};
 }
 
-static int64_t bytesOf(Type type) {
+static int64_t bytesTouchedBy(Type type) {
   auto vector = dyn_cast<VectorType>(type);
   Type element = getElementTypeOrSelf(type);
   return (vector ? vector.getNumElements() : 1) *
@@ -62,9 +62,9 @@ Touch MemoryFacts::touchOf(MemoryAccess access) {
               std::nullopt};
   touch.isWrite = access.isWrite();
   if (auto load = dyn_cast<LoadOp>(*access); load && !load.getIndex())
-    touch.size = Linear{bytesOf(load.getType())};
+    touch.size = Linear{bytesTouchedBy(load.getType())};
   if (auto store = dyn_cast<StoreOp>(*access); store && !store.getIndex()) {
-    touch.size = Linear{bytesOf(store.getValue().getType())};
+    touch.size = Linear{bytesTouchedBy(store.getValue().getType())};
     touch.isSolid = !store.getMask();
   }
   auto lanes = dyn_cast<LaneAccess>(*access);

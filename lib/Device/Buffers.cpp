@@ -132,6 +132,9 @@ static LogicalResult moveOutOfLoops(Operation *owner) {
     whole.replaceAllUsesExcept(part->getResult(0), part);
   }
   owner->moveBefore(loop);
+  // The kernel's own flags do not order one round's use of it with the next.
+  if (auto buffer = dyn_cast<lt::AllocOp>(owner))
+    buffer.setManualSync(false);
   return success();
 }
 
@@ -198,11 +201,13 @@ static std::vector<Place> findPlaces(SmallVector<Operation *> owners,
                                      const DenseMap<Operation *, Life> &lives) {
   constexpr int64_t kMostWaste = 4, kMostRatio = 32;
   // A buffer that is small beside the largest is not worth its name.
-  int64_t largest = 0;
+  DenseMap<Block *, int64_t> largest;
   for (Operation *owner : owners)
-    largest = std::max(largest, lt::staticBytesOf(owner));
-  llvm::erase_if(owners,
-                 [&](Operation *owner) { return lt::staticBytesOf(owner) * kMostRatio < largest; });
+    largest[owner->getBlock()] =
+        std::max(largest.lookup(owner->getBlock()), lt::staticBytesOf(owner));
+  llvm::erase_if(owners, [&](Operation *owner) {
+    return lt::staticBytesOf(owner) * kMostRatio < largest.at(owner->getBlock());
+  });
   llvm::stable_sort(owners, [&](Operation *a, Operation *b) {
     return lives.lookup(a).first < lives.lookup(b).first;
   });

@@ -5,6 +5,7 @@
 //                                           lt.reduce_sum ...; lt.muls ... }
 
 #include "Buffers.h"
+#include "Generate/Formulas.h"
 #include "NarrowFloats.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/LT/IR/RearrangeOps.h"
@@ -20,24 +21,37 @@ namespace piton::device {
 
 //===--- Piton's own ops ---===//
 
-/// A literal where the view's buffers give one, so that what is sized by it can leave a loop.
-static Expr boundOf(const Expr &count, Value view) {
-  int64_t most = 0;
-  for (Value root : rootsOf(view)) {
-    if (ShapedType::isDynamic(lt::staticLengthOf(root)))
-      return count;
-    most = std::max(most,
-                    lt::staticLengthOf(root) * lt::elementBytesOf(root) / lt::elementBytesOf(view));
+/// A buffer whose length follows from a `count` of a view's elements. Where that count is not a
+/// literal, the view's own buffer bounds it, so that the new one need not be made in a loop.
+static Value bufferFor(LtBuilder &e, Value view, const Expr &count, Type element, StringRef name,
+                       function_ref<Expr(const Expr &)> lengthFor) {
+  OpBuilder::InsertionGuard restore(e);
+  Expr most = 0;
+  for (Value root : count.isLiteral() ? SetVector<Value>() : rootsOf(view)) {
+    Expr length = lt::staticLengthOf(root);
+    if (ShapedType::isDynamic(lt::staticLengthOf(root))) {
+      Operation *owner = root.getDefiningOp();
+      if (rootsOf(view).size() > 1 || !isa_and_present<lt::AllocOp, lt::QueueOp>(owner) ||
+          !owner->getParentRegion()->isAncestor(e.getInsertionBlock()->getParent()))
+        return e.buffer(element, lengthFor(count), name);
+      e.setInsertionPointAfter(owner);
+      length = e.numberOf(owner, "size");
+    }
+    length = length * lt::elementBytesOf(root) / lt::elementBytesOf(view);
+    most = most.is(0) ? length : max(most, length);
   }
-  return count.isLiteral() ? count : most;
+  return e.buffer(element, lengthFor(count.isLiteral() ? count : most), name);
 }
 
 static void expand(LtBuilder &e, lt::SoftmaxOp op) {
   Expr columns = e.numberOf(op, "shape", 1), pitch = e.numberOf(op, "pitch", 0, columns);
   Type f32 = e.getF32Type();
-  Expr most = boundOf(columns, op.getSrc());
-  Value wide = lt::elementOf(op.getSrc()) == f32 ? Value() : e.buffer(f32, most, "wide");
-  Value result = e.buffer(f32, 2, "reduced"), work = e.buffer(f32, most / 32 + 8, "reduce_work");
+  Value src = op.getSrc(), result = e.buffer(f32, 2, "reduced");
+  Value wide = lt::elementOf(src) == f32
+                   ? Value()
+                   : bufferFor(e, src, columns, f32, "wide", [](const Expr &most) { return most; });
+  Value work = bufferFor(e, src, columns, f32, "reduce_work",
+                         [](const Expr &most) { return most / 32 + 8; });
   Clause count{"count", {columns}};
   e.forEach(0, select(columns > 0, e.numberOf(op, "shape"), 0), 1, "row", [&](const Expr &row) {
     Value in = e.from(op.getSrc(), row * pitch), out = e.from(op.getDst(), row * pitch),
@@ -158,15 +172,19 @@ static void provideWorkSpace(Operation *op) {
   if (lt::followsAscendApi(op) || (isOnlyWorkSpace(work) && isLargeEnough))
     return;
   LtBuilder e(op);
-  if (!length.isLiteral()) {
-    bool isCurrent = !lt::clauseKeyword(need.op, "count").empty();
-    Expr lanes = isCurrent ? e(e.op("get_size", source, {}, e.getIndexType())->getResult(0))
-                           : e.numberOf(op, "count");
-    Expr repeats = lanes.isUnknown() ? e.numberOf(op, "repeat")
-                                     : boundOf(lanes, source) / perRepeat(source) + 1;
-    length = (repeats + perDataBlock(source)) * 3;
+  Type element = lt::elementOf(source);
+  auto lengthFor = [&](const Expr &repeats) { return (repeats + perDataBlock(source)) * 3; };
+  if (length.isLiteral() || need.has("repeat")) {
+    work = e.buffer(element, length.isLiteral() ? length : lengthFor(e.numberOf(op, "repeat")),
+                    "reduce_work");
+  } else {
+    Expr count = need.keyword("count").empty()
+                     ? e.numberOf(op, "count")
+                     : e(e.op("get_size", source, {}, e.getIndexType())->getResult(0));
+    work = bufferFor(e, source, count, element, "reduce_work",
+                     [&](const Expr &most) { return lengthFor(most / perRepeat(source) + 1); });
   }
-  op->setOperand(2, e.buffer(lt::elementOf(source), length, "reduce_work"));
+  op->setOperand(2, work);
 }
 
 //===--- The mask register ---===//
@@ -246,8 +264,9 @@ static LogicalResult expandOps(func::FuncOp kernel) {
       return op->emitOpError(
           "becomes ops that change the mask register on the device; give this kernel's "
           "other ops masks of their own, in place of 'current'");
-    TypeSwitch<Operation *>(op).Case<lt::SoftmaxOp, lt::MatmulOp, lt::TopKOp, lt::UnpadOp>(
-        [](auto own) {
+    TypeSwitch<Operation *>(op)
+        .Case([](arith::SIToFPOp own) { expandConversion(own); })
+        .Case<lt::SoftmaxOp, lt::MatmulOp, lt::TopKOp, lt::UnpadOp>([](auto own) {
           LtBuilder e(own);
           expand(e, own);
           own.erase();

@@ -238,11 +238,17 @@ private:
     });
   }
 
-  /// The scalar pipe issues every op, so all pipes wait with it.
+  /// A wait also brings what the other pipe has waited for. The scalar pipe issues every op, so all
+  /// pipes wait with it.
   static void order(abi::Pipe from, abi::Pipe to, State &state) {
+    State before = state;
     llvm::erase_if(state, [&](const Pending &pending) {
+      bool isKnown = pending.touch.pipe == from ||
+                     (from != to && llvm::none_of(before, [&](const Pending &other) {
+                        return other.touch == pending.touch && other.observer == from;
+                      }));
       return from == abi::AllPipes ||
-             (pending.touch.pipe == from && (pending.observer == to || to == abi::ScalarPipe));
+             (isKnown && (pending.observer == to || to == abi::ScalarPipe));
     });
   }
 

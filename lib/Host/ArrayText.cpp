@@ -94,7 +94,9 @@ static std::pair<Number, Number> pairAt(const Array &a, const Array &b, StringRe
   return {complexAt(a), complexAt(b)};
 }
 
-static bool isNan(Number number) { return std::isnan(number.real()) || std::isnan(number.imag()); }
+static bool hasNanPart(Number number) {
+  return std::isnan(number.real()) || std::isnan(number.imag());
+}
 
 static std::string indicesOf(int64_t position, ArrayRef<int64_t> shape) {
   SmallVector<int64_t> indices(shape.size());
@@ -119,8 +121,8 @@ std::optional<std::string> piton::describeMismatch(const Array &got, const Array
   long double worstError = -1;
   for (int64_t position = 0; position < got.size(); ++position) {
     auto [a, b] = pairAt(got, wanted, type, position);
-    long double error = isNan(a - b) ? HUGE_VALL : std::abs(a - b);
-    if (a == b || (isNan(a) && isNan(b)) ||
+    long double error = hasNanPart(a - b) ? HUGE_VALL : std::abs(a - b);
+    if (a == b || (hasNanPart(a) && hasNanPart(b)) ||
         (std::isfinite(error) && error <= tolerance.absolute + tolerance.relative * std::abs(b)))
       continue;
     if (differing++ < kShown)

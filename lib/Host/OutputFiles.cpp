@@ -21,7 +21,7 @@ llvm::Error OutputFiles::checkWritable(StringRef path) {
 }
 
 /// The file that a path leads to through links. It need not exist yet.
-static std::string destinationOf(StringRef path) {
+static std::string fileBehind(StringRef path) {
   namespace files = std::filesystem;
   constexpr int kMostLinks = 40;
   std::error_code ignored;
@@ -37,7 +37,7 @@ bool OutputFiles::wouldReplace(StringRef path, StringRef other) {
     return false;
   if (fs::exists(path))
     return fs::is_regular_file(path) && fs::equivalent(path, other);
-  return destinationOf(path) == destinationOf(other);
+  return fileBehind(path) == fileBehind(other);
 }
 
 bool OutputFiles::areOneFile(StringRef first, StringRef second) {
@@ -68,7 +68,7 @@ llvm::Error OutputFiles::write(StringRef path, function_ref<void(raw_ostream &)>
                    : writeTo(out, path, content);
   }
 
-  SmallString<128> target(destinationOf(path)), draft;
+  SmallString<128> target(fileBehind(path)), draft;
   llvm::sys::path::append(draft, llvm::sys::path::parent_path(target), ".piton-%%%%%%%%");
   llvm::Expected<fs::TempFile> file = fs::TempFile::create(draft);
   if (!file)

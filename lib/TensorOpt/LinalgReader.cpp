@@ -205,6 +205,9 @@ void LinalgReader::classify() {
                    isa<TensorType>(op->getOperand(argument.getArgNumber()).getType());
     copiesElements = kind == View && term.getParentBlock() == body &&
                      (isInput || term.getDefiningOp<tensor::ExtractOp>());
+    if (op->hasAttr(kWidensFactorAttr) && term.getDefiningOp<arith::ExtFOp>() &&
+        body->getOperations().size() == 2)
+      std::tie(kind, copiesElements) = std::pair(View, true);
     return;
   }
 

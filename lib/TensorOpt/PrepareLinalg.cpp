@@ -250,6 +250,7 @@ struct PrepareLinalg : piton::impl::PrepareLinalgPassBase<PrepareLinalg> {
     if (!structured || isa<linalg::FillOp>(op) || !structured.hasPureTensorSemantics())
       return;
     op->setLoc(namedLocation(op));
+    op->removeAttr(kWidensFactorAttr);
     IRRewriter rewriter(op);
     auto generic = dyn_cast<linalg::GenericOp>(op);
     if (!generic)

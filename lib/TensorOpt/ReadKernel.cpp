@@ -37,7 +37,12 @@ static LogicalResult addOp(NestBuilder &builder, linalg::LinalgOp op, FusedKerne
   return success();
 }
 
-static LogicalResult verifyMemory(FusedKernelOp kernel, const LoopNest &nest) {
+static LogicalResult verifyMemory(FusedKernelOp kernel, const LoopNest &nest, bool mayWiden) {
+  if (nest.product && !mayWiden && llvm::any_of(nest.product->operands, [](Node *factor) {
+        return factor->kind == Node::Apply;
+      }))
+    return kernel.emitOpError(
+        "widens a factor as only a device can, so it needs --lt-choose-tiles");
   auto isInput = [&](Value tensor) {
     return isa<BlockArgument>(tensor) && !llvm::is_contained(kernel.getDestinations(), tensor);
   };
@@ -78,12 +83,13 @@ static LogicalResult addOps(NestBuilder &builder, FusedKernelOp kernel, bool isP
   return success();
 }
 
-std::unique_ptr<LoopNest> readLoopNest(FusedKernelOp kernel, Symbols &symbols, bool isPlain) {
+std::unique_ptr<LoopNest> readLoopNest(FusedKernelOp kernel, Symbols &symbols, bool isPlain,
+                                       bool mayWiden) {
   NestBuilder builder(symbols);
   if (failed(addOps(builder, kernel, isPlain)))
     return nullptr;
   builder.nest->finish();
-  return failed(verifyMemory(kernel, *builder.nest)) ? nullptr : std::move(builder.nest);
+  return failed(verifyMemory(kernel, *builder.nest, mayWiden)) ? nullptr : std::move(builder.nest);
 }
 
 } // namespace piton::kernel

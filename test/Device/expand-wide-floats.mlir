@@ -15,7 +15,7 @@ module attributes {piton.ascend_api} {
 
   // CHECK-LABEL: @a_parameter_is_not(%arg0: memref<1xf32>, %arg1: f32)
   func.func @a_parameter_is_not(%x: memref<1xf32>, %a: f64) {
-    // expected-warning @+1 {{the C++ uses float, so the last bits may differ}}
+    // expected-warning @+1 {{the C++ uses float, so the result may be less precise}}
     %square = arith.mulf %a, %a : f64
     %narrow = arith.truncf %square : f64 to f32
     lt.set_value %x, %narrow at(0) : memref<1xf32>, f32

@@ -62,3 +62,13 @@ func.func @changing_filters(%x: tensor<1x14x14x128xf32>, %w: tensor<3x3x128x128x
       outs(%zeros : tensor<1x14x14x128xf32>) -> tensor<1x14x14x128xf32>
   return %y : tensor<1x14x14x128xf32>
 }
+
+// The filter tells how many channels the image has.
+// CHECK-LABEL: func.func @unknown_channels
+// CHECK: piton.winograd input {{.*}} : tensor<1x16x16x128xf32> -> tensor<36x1x4x4x128xf32>
+func.func @unknown_channels(%x: tensor<1x16x16x?xf32>, %zeros: tensor<1x14x14x128xf32>) -> tensor<1x14x14x128xf32> {
+  %w = arith.constant dense_resource<__elided__> : tensor<3x3x128x128xf32>
+  %y = linalg.conv_2d_nhwc_hwcf ins(%x, %w : tensor<1x16x16x?xf32>, tensor<3x3x128x128xf32>)
+      outs(%zeros : tensor<1x14x14x128xf32>) -> tensor<1x14x14x128xf32>
+  return %y : tensor<1x14x14x128xf32>
+}

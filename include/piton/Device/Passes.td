@@ -5,7 +5,7 @@ include "mlir/Pass/PassBase.td"
 
 class DevicePass<string name> : Pass<name, "::mlir::ModuleOp"> {
   let dependentDialects = ["::piton::lt::LtDialect", "::mlir::arith::ArithDialect",
-                           "::mlir::math::MathDialect", "::mlir::scf::SCFDialect"];
+                           "::mlir::func::FuncDialect", "::mlir::math::MathDialect", "::mlir::scf::SCFDialect"];
 }
 
 defvar Blocks = Option<"blocks", "blocks", "int64_t", "8", "The number of blocks that share a kernel">;
@@ -15,7 +15,8 @@ def AdmitTensorsPass : DevicePass<"lt-admit-tensors"> {
   let description = [{
     It runs after `--piton-prepare-linalg`. Functions that the device lacks, such as `asinh`, become
     formulas. The border of a padded tensor becomes slices that are filled. Scalar arithmetic on the
-    elements of tensors moves into the ops that use it, so that it ends up in kernels.
+    elements of tensors moves into the ops that use it, so that it ends up in kernels. An op that only
+    widens floats is marked `widens_factor`, so that it fuses into matrix products too.
   }];
 }
 

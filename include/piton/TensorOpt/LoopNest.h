@@ -26,7 +26,7 @@ struct Node {
     MultiplyAdd, ///< The product of its first two operands, plus the third. It may round once.
     Choose,      ///< Its second operand if its first is true, and otherwise its third.
     Reduce,      ///< `combiner` on its operand, all along the row `row`.
-    Product,     ///< The matrix product of two loads, whose elements `op` multiplies.
+    Product, ///< The matrix product of two loads, perhaps widened, whose elements `op` multiplies.
   };
 
   Kind kind;
@@ -138,6 +138,9 @@ private:
 LoopSet setOf(ArrayRef<Loop> loops);
 LoopSet loopsOf(ArrayRef<Polynomial> index);
 
+/// On a `linalg.generic` that only widens floats: a matrix product may read through it.
+inline constexpr StringLiteral kWidensFactorAttr = "widens_factor";
+
 /// Whether it takes its elements in an order of its own, as a scan does. Such an op is a kernel by
 /// itself, and has no loop nest.
 bool worksInOrder(Operation *op);
@@ -145,8 +148,8 @@ bool worksInOrder(Operation *op);
 inline Operation *rootOf(FusedKernelOp kernel) { return kernel.getYielded()[0].getDefiningOp(); }
 
 /// Gives null, after an error, if the kernel's ops do not make one nest. With `isPlain`, a root
-/// that is a matrix product is read as any other reduction.
-std::unique_ptr<LoopNest> readLoopNest(FusedKernelOp kernel, Symbols &symbols,
-                                       bool isPlain = false);
+/// that is a matrix product is read as any other reduction. `mayWiden` admits widened factors.
+std::unique_ptr<LoopNest> readLoopNest(FusedKernelOp kernel, Symbols &symbols, bool isPlain = false,
+                                       bool mayWiden = false);
 
 } // namespace piton::kernel

@@ -197,8 +197,10 @@ void Printer::print(Operation *op) {
           [&](auto flow) { print(flow); })
       .Case([&](lt::RequireOp rule) {
         Message message{rule.getMessage(), ""};
-        for (Value value : rule.getValues())
-          message.arguments.push_back(StringRef(codeOf(value).text));
+        Texts values = llvm::map_to_vector<8>(
+            rule.getValues(), [&](Value value) { return "<" + textOf(value) + ">"; });
+        for (StringRef value : values)
+          message.arguments.push_back(value);
         Exprs none;
         printTrap(rule.getHolds(), message.render(StringRef(message.text).split(';').first, none));
       })
@@ -244,8 +246,8 @@ FailureOr<std::string> Printer::print(StringRef name) {
   Texts parameters;
   for (auto [argument, parameter] : llvm::zip_equal(kernel.getArguments(), own)) {
     bool isMemory = isa<MemRefType>(argument.getType());
-    if (isa<lt::LocalTensorType>(argument.getType()))
-      refuse(kernel, "takes a local tensor, which no host can pass",
+    if (isa<lt::LocalTensorType, lt::QueueType>(argument.getType()))
+      refuse(kernel, "takes a local tensor or a queue, which no host can pass",
              "make it private, and call it from a kernel");
     parameters.push_back((isMemory ? "GM_ADDR" : typeOf(argument.getType())) + " " + parameter);
     codes[argument] = Code(parameter);

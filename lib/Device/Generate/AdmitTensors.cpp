@@ -10,6 +10,7 @@
 #include "piton/Dialect/ND/IR/NDDialect.h"
 #include "piton/Dialect/Piton/IR/LayerOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/TensorOpt/LoopNest.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
@@ -187,6 +188,14 @@ static void eraseDeadOps(func::FuncOp function) {
   });
 }
 
+/// `nd` multiplies 16-bit floats in `f32`. The device widens them itself, so they need no copy.
+static void markIfWidening(linalg::GenericOp op) {
+  auto widening = dyn_cast<arith::ExtFOp>(op.getBody()->front());
+  if (widening && isa<BlockArgument>(widening.getIn()) &&
+      widening->getNextNode() == op.getBody()->getTerminator())
+    op->setAttr(kernel::kWidensFactorAttr, UnitAttr::get(op.getContext()));
+}
+
 static LogicalResult prepareFunction(func::FuncOp function) {
   eraseDeadOps(function);
   forEachOp<PadOp>(function, fillBorderBySlices);
@@ -202,6 +211,7 @@ static LogicalResult prepareFunction(func::FuncOp function) {
       expandFormula(op);
   });
   eraseDeadOps(function);
+  function.walk(markIfWidening);
   return success();
 }
 

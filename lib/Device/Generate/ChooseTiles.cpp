@@ -59,7 +59,8 @@ private:
 
   Goal goalFor(const ScatterShape &shape) const {
     bool hasFewPlanes = boundOf(shape.planes) < blocks;
-    int64_t depth = boundOf(shape.indices);
+    // Each window goes through all the indices, so most of the memory is the window's.
+    int64_t depth = std::min<int64_t>(boundOf(shape.indices), 1024);
     if (shape.columns == 1)
       return {.columns = boundOf(shape.rows), .depth = depth};
     return {boundOf(shape.rows), boundOf(shape.columns), depth, hasFewPlanes, false, false, 1024};

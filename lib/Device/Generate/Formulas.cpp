@@ -73,7 +73,29 @@ static Expr formulaFor(Operation *op, ArrayRef<Expr> in) {
       .Default(Expr());
 }
 
+/// The way leads through `f32`, so a tie that only the first rounding has made is undone.
+static Expr toBfloat(const Expr &x, Type type) {
+  Expr near = x.toFloat(32), bits = near.bits(), isTie = (bits & 0xFFFF) == 0x8000;
+  Expr rounded = select(isTie, near, 0).to(x.type());
+  Expr step = select((x > rounded) ^ (x < 0), bits + 1, bits - 1);
+  return select(isTie & (x != rounded), step, bits).bitcast(near.type()).to(type);
+}
+
+void expandConversion(Operation *op) {
+  auto conversion = dyn_cast<arith::SIToFPOp>(op);
+  if (!conversion || !conversion.getType().isBF16() ||
+      conversion.getIn().getType().getIntOrFloatBitWidth() < 32)
+    return;
+  Emitter e(op);
+  e.setLoc(op->getLoc());
+  conversion.replaceAllUsesWith(e.value(toBfloat(
+      e.typed(e(conversion.getIn()), conversion.getIn().getType()), conversion.getType())));
+  op->erase();
+}
+
 void expandFormula(Operation *op) {
+  if (isa<arith::SIToFPOp>(op))
+    return expandConversion(op);
   if (op->getNumOperands() == 0 || op->getNumResults() != 1 ||
       !(isa<math::MathDialect>(op->getDialect()) || isa<arith::MaxNumFOp, arith::MinNumFOp>(op)))
     return;

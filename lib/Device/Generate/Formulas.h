@@ -9,5 +9,7 @@ namespace piton::device {
 
 /// Replaces the op by its formula, if it has one.
 void expandFormula(Operation *op);
+/// The same for conversions alone, which the scalar unit lacks too.
+void expandConversion(Operation *op);
 
 } // namespace piton::device

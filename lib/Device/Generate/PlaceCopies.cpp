@@ -144,6 +144,8 @@ static void leaveTensorPipeline(func::FuncOp function) {
     else if (op->getNumResults() != 0 && !sourceOpName(op->getLoc()).empty())
       op->setLoc(withoutNames(op->getLoc()));
   });
+  if (nd::usesTensors(function))
+    tidy(function);
   function->removeAttr(kSignatureAttr);
   function->removeAttr(kWrittenAttr);
 }

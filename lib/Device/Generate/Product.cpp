@@ -57,7 +57,8 @@ Source NestWriter::multiply() {
         Run depth = runOf(along, start, count, step);
         inScope({}, extent, [&] {
           auto factor = [&](int side, const Extent &part) {
-            return load(nest.product->operands[side], part, scopes.back());
+            Node *node = nest.product->operands[side];
+            return load(node->kind == Node::Load ? node : node->operands[0], part, scopes.back());
           };
           if (!type.isFloat()) {
             Value left = factor(0, {{}, rows}).view, right = factor(1, {{}, columns}).view;
@@ -70,6 +71,17 @@ Source NestWriter::multiply() {
           Value left = factor(0, {rows, depth}).view;
           depth.most = leftArea.mostPitch;
           Value right = factor(1, {depth, columns}).view;
+          auto widen = [&](Value &view, const Area &own) {
+            if (lt::elementOf(view).isF16())
+              view = writer
+                         .map("widened", own, Source{view}, sumType,
+                              [&](ArrayRef<Expr> in) { return in[0].to(sumType); })
+                         .view;
+          };
+          if (lt::elementOf(left) != lt::elementOf(right)) {
+            widen(left, leftArea);
+            widen(right, areaOf({depth, columns}));
+          }
           padDepth(left, right, leftArea, area);
           e.op("matmul", {sums.view, left, right},
                {{"shape", {area.rows, area.pitch, leftArea.pitch}},

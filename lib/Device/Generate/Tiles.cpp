@@ -45,7 +45,8 @@ FailureOr<Tiles> tilesOf(FusedKernelOp kernel) {
 }
 
 std::unique_ptr<LoopNest> readNest(FusedKernelOp kernel, kernel::Symbols &symbols) {
-  std::unique_ptr<LoopNest> nest = kernel::readLoopNest(kernel, symbols);
+  std::unique_ptr<LoopNest> nest =
+      kernel::readLoopNest(kernel, symbols, /*isPlain=*/false, /*mayWiden=*/true);
   // A tile must not span two matrices of a batch.
   if (nest && !nest->product)
     simplifyLoops(*nest);

@@ -13,7 +13,9 @@ LIFETIME, ALLOC_LIFETIME = "{until}", "{until!s}"
 
 
 # What a line of Python calls the buffer, queue or tensor that it makes.
-NAMING = re.compile(r"init_buffer\(\s*(?:\w+=)?(?:\w+\.)*(\w+)|^\s*(?:\w+\.)*(\w+)\s*=\s*[\w.]+\(", re.A)
+NAMING = re.compile(
+    r"init_buffer\(\s*(?:\w+=)?(?:\w+\.)*(\w+)|^\s*(?:\w+\.)*(\w+)\s*=\s*[\w.]+\(", re.A
+)
 
 
 def reachable(start: Iterable[Value]) -> Iterator[Value]:

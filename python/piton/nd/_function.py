@@ -165,7 +165,7 @@ class Function:
         return self._traced_for(args, kwargs).write(has_locations=False).text
 
     def kernels(self, /, *args: Any, **kwargs: Any) -> str:
-        """Give the same program as launches of tiled `lt` kernels, in text that `piton-run` takes."""
+        """Give the program as launches of tiled `lt` kernels, in text that `piton-run` takes."""
         return self._generate(args, kwargs, as_ascendc=False)
 
     def ascendc(self, /, *args: Any, **kwargs: Any) -> str:
