@@ -5,7 +5,7 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 # Where utils/configure puts a toolchain from conda-forge, if it needs one.
 export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo wheel test test-frameworks build lint docs accuracy stress fuzz bench bench-models bench-kernels bench-tensors bench-training check-all clean
+.PHONY: demo wheel test test-frameworks build lint docs accuracy stress fuzz bench bench-generated bench-models bench-kernels bench-tensors bench-training check-all clean
 
 demo: build
 	@utils/demo $(BUILD)/bin
@@ -44,6 +44,9 @@ stress: build
 	$(BUILD)/bin/piton-python test/Property/compare_generated.py --tool $(BUILD)/bin/piton-run --programs 5000
 	PATH=$$(sed -n 's/^config.llvm_tools = r"\(.*\)"/\1/p' $(BUILD)/test/lit.site.cfg.py):$$PATH PYTHONPATH=test/Inputs \
 	  $(BUILD)/bin/piton-python test/Property/linalg_programs.py --tool $(BUILD)/bin/piton-run --programs 2000
+	for name in convolutions joined_kernels narrow_products; do \
+	  PYTHONPATH=test/Inputs $(BUILD)/bin/piton-python test/Property/$$name.py --tool $(BUILD)/bin/piton-run --programs 1000 || exit; \
+	done
 	$(BUILD)/bin/piton-python test/Property/eight_bits.py --tool $(BUILD)/bin/piton-run --full
 	PATH=$(abspath $(BUILD))/bin:$$PATH $(BUILD)/bin/piton-python test/Property/compare_cpp.py --programs 2000
 	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python test/Property/compare_python.py --programs 3000
@@ -60,6 +63,7 @@ bench:
 	$(MAKE) bench-kernels
 	$(MAKE) bench-tensors
 	$(MAKE) bench-training
+	$(MAKE) bench-generated
 
 # Makes a Python of its own in the target's folder, with the packages that the first prerequisite lists.
 define install-peers
@@ -77,6 +81,9 @@ bench-models: build $(if $(MODELS_PYTHON),,$(BUILD)/engines/peers.txt)
 $(BUILD)/engines/peers.txt: bench/models/peers.txt utils/frameworks.txt
 	@utils/install-packages python3-venv
 	$(install-peers)
+
+bench-generated: build
+	$(BUILD)/bin/piton-python -m bench.generated --tool $(BUILD)/bin/piton-run
 
 bench-kernels: build
 	PYTHONPATH=$(BUILD)/python $(BUILD)/bin/piton-python -m bench.kernels --tool $(BUILD)/bin/piton-run

@@ -34,3 +34,12 @@ if(NOT PITON_CLANG_LIBRARY OR NOT PITON_CLANG_HEADERS)
     "  conda install -c conda-forge clangdev=22\n"
     "or, in your own build of LLVM, add clang to LLVM_ENABLE_PROJECTS.")
 endif()
+
+set(PITON_MLIR_LIBRARIES MLIR LLVM)
+if(PITON_SELF_CONTAINED)
+  # Upstream's targets for these archives would bring the shared LLVM in too. lld takes from them
+  # only what is used, in any order.
+  file(GLOB PITON_MLIR_LIBRARIES ${LLVM_LIBRARY_DIR}/libMLIR*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  file(GLOB PITON_CLANG_LIBRARY ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a)
+  list(APPEND PITON_MLIR_LIBRARIES z libzstd.a)
+endif()

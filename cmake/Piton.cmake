@@ -24,13 +24,14 @@ add_library(PitonUpstream INTERFACE)
 target_include_directories(PitonUpstream INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(PitonUpstream SYSTEM INTERFACE
   ${PROJECT_BINARY_DIR}/include ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-target_link_libraries(PitonUpstream INTERFACE MLIR LLVM)
+target_link_libraries(PitonUpstream INTERFACE ${PITON_MLIR_LIBRARIES})
 target_compile_definitions(PitonUpstream INTERFACE PITON_VERSION="${PROJECT_VERSION}")
 # A run's time is spent in MLIR, LLVM and the compiled code, so -O1 costs nothing and builds faster.
 target_compile_options(PitonUpstream INTERFACE
   -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti> $<$<CONFIG:Release>:-O1>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
+# Parsing these takes longer than compiling most files.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
 add_library(PitonPrecompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(PitonPrecompiled PRIVATE PitonUpstream)
@@ -39,21 +40,32 @@ target_precompile_headers(PitonPrecompiled PRIVATE
   <mlir/Dialect/MemRef/IR/MemRef.h> <mlir/Dialect/SCF/IR/SCF.h> <mlir/Dialect/Vector/IR/VectorOps.h>
   <mlir/Dialect/Tensor/IR/Tensor.h> <mlir/IR/BuiltinOps.h> <mlir/IR/DialectImplementation.h> <mlir/IR/Matchers.h>
   <mlir/Pass/Pass.h> <mlir/Pass/PassManager.h> <mlir/Transforms/DialectConversion.h>
-  <llvm/ADT/TypeSwitch.h> <llvm/Support/FormatVariadic.h>)
+  <mlir/Dialect/Linalg/IR/Linalg.h> <mlir/IR/IRMapping.h> <mlir/IR/Dominance.h> <llvm/ADT/StringExtras.h>
+  <llvm/ADT/TypeSwitch.h> <llvm/Support/FormatVariadic.h>
+  <piton/Dialect/Piton/IR/KernelOps.h> <piton/Dialect/Piton/IR/TensorOps.h>)
+add_dependencies(PitonPrecompiled piton-generated)
 
-# piton_library(NAME [SHARED] SOURCES files... [LINKS libraries...])
+# piton_library(NAME [SHARED|OBJECT] SOURCES files... [LINKS libraries...] [PRECOMPILE headers...])
 function(piton_library name)
-  cmake_parse_arguments(ARG "SHARED" "" "SOURCES;LINKS" ${ARGN})
+  cmake_parse_arguments(ARG "SHARED;OBJECT" "" "SOURCES;LINKS;PRECOMPILE" ${ARGN})
   if(ARG_SHARED)
     add_library(${name} SHARED ${ARG_SOURCES})
     target_link_libraries(${name} PRIVATE PitonUpstream ${ARG_LINKS})
     # The precompiled header was made without the macro that CMake would define.
     set_target_properties(${name} PROPERTIES DEFINE_SYMBOL "")
   else()
-    add_library(${name} STATIC ${ARG_SOURCES})
+    if(ARG_OBJECT)
+      add_library(${name} OBJECT ${ARG_SOURCES})
+    else()
+      add_library(${name} STATIC ${ARG_SOURCES})
+    endif()
     target_link_libraries(${name} PUBLIC PitonUpstream ${ARG_LINKS})
   endif()
-  target_precompile_headers(${name} REUSE_FROM PitonPrecompiled)
+  if(ARG_PRECOMPILE)
+    target_precompile_headers(${name} PRIVATE ${ARG_PRECOMPILE})
+  else()
+    target_precompile_headers(${name} REUSE_FROM PitonPrecompiled)
+  endif()
   add_dependencies(${name} piton-generated)
 endfunction()
 

@@ -7,7 +7,7 @@
 
 using namespace piton;
 
-int main(int argc, char **argv) {
+extern "C" int pitonLspServerMain(int argc, char **argv) {
   return runTool(argv[0], [&] {
     dropLlvmOptions();
     DialectRegistry registry;

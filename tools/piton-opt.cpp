@@ -119,6 +119,6 @@ static int optimize(int argc, char **argv) {
   return error ? complain(std::move(error)) : asMainReturnCode(result);
 }
 
-int main(int argc, char **argv) {
+extern "C" int pitonOptMain(int argc, char **argv) {
   return runTool(argv[0], [&] { return optimize(argc, argv); });
 }

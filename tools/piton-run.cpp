@@ -382,7 +382,7 @@ private:
 
 } // namespace
 
-int main(int argc, char **argv) {
+extern "C" int pitonRunMain(int argc, char **argv) {
   return runTool(argv[0], [&]() -> int {
     dropLlvmOptions();
     RunFlags flags;

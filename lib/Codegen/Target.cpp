@@ -5,6 +5,7 @@
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Config/Targets.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
@@ -23,15 +24,20 @@ static llvm::Triple hostTriple() { return llvm::Triple(llvm::sys::getProcessTrip
 
 /// Null if this LLVM was built without it.
 static const llvm::Target *backEnd(const llvm::Triple &triple) {
-  static std::once_flag native, all;
+  static std::once_flag native, foreign;
   std::call_once(native,
                  [] { llvm::InitializeNativeTarget(), llvm::InitializeNativeTargetAsmPrinter(); });
   if (triple.getArch() != hostTriple().getArch())
-    std::call_once(all, [] {
-      llvm::InitializeAllTargetInfos();
-      llvm::InitializeAllTargets();
-      llvm::InitializeAllTargetMCs();
-      llvm::InitializeAllAsmPrinters();
+    std::call_once(foreign, [] {
+#define PITON_INITIALIZE(Name)                                                                     \
+  LLVMInitialize##Name##TargetInfo(), LLVMInitialize##Name##Target(),                              \
+      LLVMInitialize##Name##TargetMC(), LLVMInitialize##Name##AsmPrinter()
+#if LLVM_HAS_AARCH64_TARGET
+      PITON_INITIALIZE(AArch64);
+#endif
+#if LLVM_HAS_X86_TARGET
+      PITON_INITIALIZE(X86);
+#endif
     });
   std::string error;
   return llvm::TargetRegistry::lookupTarget(triple, error);

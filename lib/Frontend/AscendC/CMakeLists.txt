@@ -1,4 +1,10 @@
-piton_library(PitonAscendC LINKS PitonLTDialect ${PITON_CLANG_LIBRARY} SOURCES
+# Much of it works on LLVM's IR, whose names Piton's usual headers would make ambiguous.
+set(headers <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
+  <mlir/Dialect/Arith/IR/Arith.h> <mlir/Dialect/Func/IR/FuncOps.h> <mlir/Dialect/Math/IR/Math.h>
+  <mlir/Dialect/MemRef/IR/MemRef.h> <mlir/Dialect/SCF/IR/SCF.h> <mlir/Dialect/Tensor/IR/Tensor.h>
+  <mlir/Dialect/Vector/IR/VectorOps.h> <mlir/IR/Matchers.h> <mlir/Pass/PassManager.h>
+  <llvm/ADT/TypeSwitch.h> <llvm/Support/FormatVariadic.h>)
+piton_library(PitonAscendC LINKS PitonLTDialect ${PITON_CLANG_LIBRARY} PRECOMPILE ${headers} SOURCES
   ApiNames.cpp
   Clang/Compiler.cpp
   Clang/Parse.cpp

@@ -20,15 +20,14 @@ using namespace piton;
 using namespace piton::ascendc;
 
 /// Under the prefix that this tool or library lies in.
-static std::string headerFolder() {
+static std::string dataFolder() {
   Dl_info symbol = {};
   link_map *object = nullptr;
-  auto *self = reinterpret_cast<void *>(&headerFolder);
+  auto *self = reinterpret_cast<void *>(&dataFolder);
   dladdr1(self, &symbol, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP);
   SmallString<128> path;
   std::ignore = llvm::sys::fs::real_path(*object->l_name ? object->l_name : "/proc/self/exe", path);
-  return (llvm::sys::path::parent_path(llvm::sys::path::parent_path(path)) + "/share/piton/ascendc")
-      .str();
+  return (llvm::sys::path::parent_path(llvm::sys::path::parent_path(path)) + "/share/piton").str();
 }
 
 /// What to add to an error that may mean that Piton lacks an API, or that a flag is missing.
@@ -149,7 +148,7 @@ private:
 } // namespace
 
 static std::unique_ptr<clang::CompilerInvocation> invocationFor(Printer &printer) {
-  std::string headers = headerFolder();
+  std::string headers = dataFolder() + "/ascendc";
   clang::CreateInvocationOptions how;
   how.Diags = clang::CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(),
                                                          printer.style, &printer, false);
@@ -170,6 +169,17 @@ static std::unique_ptr<clang::CompilerInvocation> invocationFor(Printer &printer
           "-fsanitize-minimal-runtime", "-fno-sanitize-recover=all",
           "-fsanitize=array-bounds,integer-divide-by-zero,shift-exponent,return"},
       how);
+}
+
+/// A wheel carries the standard headers, in numbered folders. They come ahead of the machine's own.
+static void useCarriedHeaders(clang::HeaderSearchOptions &search) {
+  constexpr int kMostFolders = 10;
+  // The first entry is that of the Ascend C headers.
+  for (int number : llvm::reverse(llvm::seq(kMostFolders)))
+    if (std::string folder = dataFolder() + "/system/" + std::to_string(number);
+        llvm::sys::fs::is_directory(folder))
+      search.UserEntries.insert(search.UserEntries.begin() + 1,
+                                {folder, clang::frontend::System, false, true});
 }
 
 /// With `DTYPE_X=half`, the vendor's build defines `ORIG_DTYPE_X=DT_FLOAT16` for use in `#if`.
@@ -202,6 +212,7 @@ bool ascendc::runClang(llvm::MemoryBufferRef source, StringRef prelude, const Op
   frontend.SkipFunctionBodies = true;
   frontend.DisableFree = false;
   invocation->getCodeGenOpts().DisableFree = false;
+  useCarriedHeaders(invocation->getHeaderSearchOpts());
   invocation->getPreprocessorOpts().addRemappedFile(
       name, llvm::MemoryBuffer::getMemBufferCopy(source.getBuffer(), name).release());
   for (const std::string &macro : options.macros)
