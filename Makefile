@@ -5,9 +5,10 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 # Where utils/configure puts a toolchain from conda-forge, if it needs one.
 export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
-.PHONY: demo wheel test test-frameworks build lint docs accuracy stress fuzz bench bench-generated bench-models bench-kernels bench-tensors bench-training check-all clean
+.PHONY: demo wheel test test-frameworks configure build lint docs accuracy stress fuzz bench bench-generated bench-models bench-kernels bench-tensors bench-training check-all clean
 
-demo: build
+demo: configure
+	cmake --build $(BUILD) --target piton-run
 	@utils/demo $(BUILD)/bin
 
 wheel:
@@ -24,12 +25,14 @@ $(BUILD)/example-modules/requirements.txt: examples/requirements.txt | build
 	@echo "Installing into $(@D) with pip: $$(xargs <$<)"
 	-@$(BUILD)/bin/piton-python -m pip install --quiet --upgrade --target $(@D) --requirement $< && cp $< $@
 
-build:
+configure:
 	@MLIR_DIR="$(MLIR_DIR)" utils/configure $(PRESET) $(BUILD)
+
+build: configure
 	cmake --build $(BUILD)
 
 lint: build
-	@TIDY="$(TIDY)" utils/lint $(BUILD)
+	@TIDY="$(TIDY)" BASE="$(BASE)" utils/lint $(BUILD)
 
 # Rewrites the reference pages from the .td files.
 docs: build

@@ -2,8 +2,7 @@
 //
 // RUN: piton-run %s --input=512xf16=-2 --expect=512xf16=-0.2 --check
 // RUN: piton-run %s --input=512xf16=3 --expect=512xf16=3 --entry=with_count
-// RUN: %source_root/utils/demo %tools | FileCheck %s
-// CHECK-COUNT-4: correct
+// RUN: piton-run %s --input=512xf16=-2 --expect=512xf16=-0.2 --entry=with_mask_bits
 
 !global = memref<512xf16>
 !in = !lt.tensor<512xf16, vecin>
