@@ -109,10 +109,6 @@ void KernelWriter::fill(Value dst, const Area &area, const Expr &element, Type t
   map([&] { return dst; }, area, {}, type, [&](ArrayRef<Expr>) { return element; });
 }
 
-void KernelWriter::assign(Destination dst, const Area &area, const Source &source) {
-  map(dst, area, source, source.element, [](ArrayRef<Expr> in) { return in[0]; });
-}
-
 Source KernelWriter::hold(Value view, const Area &area) {
   Type element = lt::elementOf(view);
   if (heldType(element) == element)

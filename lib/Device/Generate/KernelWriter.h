@@ -62,7 +62,6 @@ public:
   Source map(StringRef name, const Area &area, ArrayRef<Source> sources, Type result,
              function_ref<Expr(ArrayRef<Expr>)> body);
   void fill(Value dst, const Area &area, const Expr &element, Type type);
-  void assign(Destination dst, const Area &area, const Source &source);
   /// The same elements in the type that they are held in.
   Source hold(Value view, const Area &area);
   /// A line of `i32`s that count up from `first`.
