@@ -25,4 +25,5 @@ piton_library(PitonDevice LINKS PitonAscendC PitonLTDialect PitonNDDialect Piton
   InsertSync.cpp
   LtBuilder.cpp
   NarrowFloats.cpp
+  PlaceBuffers.cpp
   Tidy.cpp)
