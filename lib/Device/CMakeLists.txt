@@ -22,6 +22,7 @@ piton_library(PitonDevice LINKS PitonAscendC PitonLTDialect PitonNDDialect Piton
   Generate/Steps.cpp
   Generate/Tiles.cpp
   Generate/Transfers.cpp
+  Generate/WriteKernel.cpp
   InsertSync.cpp
   LtBuilder.cpp
   NarrowFloats.cpp
