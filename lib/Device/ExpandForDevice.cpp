@@ -189,12 +189,6 @@ static void provideWorkSpace(Operation *op) {
 
 //===--- The mask register ---===//
 
-static bool usesCurrentMask(Operation *op) {
-  auto known = dyn_cast<lt::KernelOp>(op);
-  return known && (lt::clauseKeyword(known, "mask") == "current" ||
-                   lt::clauseKeyword(known, "count") == "current");
-}
-
 static bool hasOwn(Operation *op, StringRef clause) {
   auto known = dyn_cast<lt::KernelOp>(op);
   return known && !isa<lt::SetVectorMaskOp>(op) && !usesCurrentMask(op) &&

@@ -4,6 +4,12 @@
 
 namespace piton::device {
 
+bool usesCurrentMask(Operation *op) {
+  auto known = dyn_cast<lt::KernelOp>(op);
+  return known && (lt::clauseKeyword(known, "mask") == "current" ||
+                   lt::clauseKeyword(known, "count") == "current");
+}
+
 Location withoutNames(Location location) {
   while (auto named = dyn_cast<NameLoc>(location))
     location = named.getChildLoc();

@@ -58,6 +58,9 @@ inline arith::CmpFPredicate oppositeOf(arith::CmpFPredicate unordered) {
                                                                     llvm::to_underlying(UEQ)];
 }
 
+/// Whether an op takes its mask or its count from the mask register.
+bool usesCurrentMask(Operation *op);
+
 /// The location without the names of ops and values.
 Location withoutNames(Location location);
 

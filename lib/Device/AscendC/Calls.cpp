@@ -21,9 +21,6 @@ static bool has(Operation *op, StringRef clause) { return !argumentsOf(op, claus
 static StringRef keywordOf(Operation *op, StringRef clause, unsigned position = 0) {
   return lt::clauseKeyword(cast<lt::KernelOp>(op), clause, position);
 }
-static bool isCurrent(Operation *op) {
-  return keywordOf(op, "mask") == "current" || keywordOf(op, "count") == "current";
-}
 static bool isLiteral(StringRef text) { return llvm::all_of(text, llvm::isDigit); }
 static Texts joined(Texts first, ArrayRef<std::string> second) {
   llvm::append_range(first, second);
@@ -82,7 +79,7 @@ static Texts inHexadecimal(Operation *op, Texts words) {
 }
 
 std::string Printer::maskOf(Operation *op) {
-  if (isCurrent(op))
+  if (usesCurrentMask(op))
     return "MASK_PLACEHOLDER";
   if (has(op, "mask_bits"))
     return arrayOf("uint64_t", "mask", inHexadecimal(op, numbers(op, "mask_bits")));
@@ -90,7 +87,7 @@ std::string Printer::maskOf(Operation *op) {
 }
 
 void Printer::call(Operation *op, ArrayRef<std::string> arguments, StringRef templateArguments) {
-  if (isCurrent(op) && templateArguments.empty())
+  if (usesCurrentMask(op) && templateArguments.empty())
     refuse(op, "cannot take the current mask on the device",
            "give it a mask or a count of its own");
   std::string name = ascendc::apiNameOf(op->getName().stripDialect());
@@ -130,8 +127,8 @@ bool Printer::printLanewise(Operation *op) {
 
   // Only the forms with a mask can leave the register alone, and those have no 8-bit elements.
   if (has(op, "count") &&
-      (!isCurrent(op) || laneBits == SmallVector<int64_t>(laneBits.size(), 8))) {
-    arguments.push_back(isCurrent(op) ? "MASK_PLACEHOLDER" : number(op, "count").text);
+      (!usesCurrentMask(op) || laneBits == SmallVector<int64_t>(laneBits.size(), 8))) {
+    arguments.push_back(usesCurrentMask(op) ? "MASK_PLACEHOLDER" : number(op, "count").text);
   } else {
     SmallVector<int64_t> dense(laneBits.size(), 1);
     for (int64_t bits : laneBits)
@@ -148,7 +145,7 @@ bool Printer::printLanewise(Operation *op) {
   bool hasTwoTypes =
       compares || selects || packed >= 0 || isa<lt::CastOp, lt::MulAddDstOp, lt::AxpyOp>(op);
   types.resize(hasTwoTypes ? 2 : 1);
-  call(op, arguments, isCurrent(op) ? llvm::join(types, ", ") + ", false" : "");
+  call(op, arguments, usesCurrentMask(op) ? llvm::join(types, ", ") + ", false" : "");
   return true;
 }
 
@@ -158,7 +155,7 @@ bool Printer::printReduction(Operation *op) {
     return false;
   lt::Reduction reduction = known.getReduction();
   Texts arguments = {textOf(op->getOperand(0)), textOf(op->getOperand(1))};
-  std::string keepsMask = isCurrent(op) ? elementOf(op->getOperand(0)) + ", false" : "";
+  std::string keepsMask = usesCurrentMask(op) ? elementOf(op->getOperand(0)) + ", false" : "";
   if (reduction.span == lt::Reduction::Row) {
     std::string columns = number(op, "shape", 1).text,
                 pitch = has(op, "pitch") ? number(op, "pitch").text : columns;
@@ -167,7 +164,7 @@ bool Printer::printReduction(Operation *op) {
   } else if (reduction.span == lt::Reduction::All) {
     arguments.push_back(textOf(op->getOperand(2)));
     if (has(op, "count"))
-      arguments.push_back(isCurrent(op) ? "MASK_PLACEHOLDER" : number(op, "count").text);
+      arguments.push_back(usesCurrentMask(op) ? "MASK_PLACEHOLDER" : number(op, "count").text);
     else
       arguments.append({maskOf(op), number(op, "repeat").text, number(op, "strides", 0, 8).text});
     if (keywordOf(op, "order") == "value_index")
@@ -238,7 +235,7 @@ bool Printer::printMove(Operation *op) {
       .Case<lt::GatherOp, lt::ScatterOp>([&](auto indexed) {
         Texts rest = {viewAs(indexed.getOffsets(), "uint32_t"), number(op, "base").text};
         if (has(op, "count"))
-          return with(joined(rest, isCurrent(op) ? "" : number(op, "count").text));
+          return with(joined(rest, usesCurrentMask(op) ? "" : number(op, "count").text));
         with(joined(rest,
                     {maskOf(op), number(op, "repeat").text, number(op, "strides", 0, 8).text}));
       })
