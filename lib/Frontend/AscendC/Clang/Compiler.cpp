@@ -96,9 +96,7 @@ public:
 private:
   bool isApi(StringRef name) const {
     clang::ASTContext &ast = compiler->getASTContext();
-    auto *api = ast.getTranslationUnitDecl()
-                    ->lookup(&ast.Idents.get("AscendC"))
-                    .find_first<clang::NamespaceDecl>();
+    auto *api = findGlobal<clang::NamespaceDecl>(ast, "AscendC");
     return api && !api->lookup(&ast.Idents.get(name)).empty();
   }
   raw_ostream &out;

@@ -4,7 +4,7 @@
 #include "piton/Frontend/AscendC/Frontend.h"
 
 #include "clang/AST/ASTConsumer.h"
-#include "clang/AST/DeclBase.h"
+#include "clang/AST/ASTContext.h"
 
 namespace clang {
 class CompilerInstance;
@@ -23,6 +23,12 @@ bool runClang(llvm::MemoryBufferRef source, StringRef prelude, const Options &op
 /// Whether any declaration of this one has `__attribute__((annotate(text)))`.
 bool isAnnotated(const clang::Decl &declaration, StringRef text);
 bool isInSystemHeader(const clang::Decl &declaration);
+
+/// What the global namespace declares under this name, or null.
+template <typename Declaration>
+Declaration *findGlobal(clang::ASTContext &ast, StringRef name) {
+  return ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(name)).find_first<Declaration>();
+}
 
 /// The source that stands for `--tiling`, to go ahead of a kernel. Gives nothing after an error.
 std::optional<std::string> tilingPrelude(StringRef kernelText, const Options &options,

@@ -36,9 +36,7 @@ struct Attempt {
 class LastResort : public clang::ExternalSemaSource {
   bool LookupUnqualified(clang::LookupResult &result, clang::Scope *) override {
     clang::ASTContext &ast = result.getSema().getASTContext();
-    auto *names = ast.getTranslationUnitDecl()
-                      ->lookup(&ast.Idents.get("piton_last_resort"))
-                      .find_first<clang::NamespaceDecl>();
+    auto *names = findGlobal<clang::NamespaceDecl>(ast, "piton_last_resort");
     if (!names || result.isForRedeclaration() ||
         result.getLookupKind() != clang::Sema::LookupOrdinaryName)
       return false;
@@ -118,9 +116,7 @@ private:
 
   /// The kernel that `parse` has had instantiated under this name, if any.
   const clang::Decl *instanceAt(size_t position, clang::ASTContext &ast) {
-    auto *pointer = ast.getTranslationUnitDecl()
-                        ->lookup(&ast.Idents.get((kInstancePrefix + Twine(position)).str()))
-                        .find_first<clang::VarDecl>();
+    auto *pointer = findGlobal<clang::VarDecl>(ast, (kInstancePrefix + Twine(position)).str());
     const clang::APValue *value = pointer ? pointer->evaluateValue() : nullptr;
     return value && value->isLValue() ? value->getLValueBase().dyn_cast<const clang::ValueDecl *>()
                                       : nullptr;

@@ -158,9 +158,7 @@ private:
 
   /// The struct of `--tiling`, which a kernel may also copy word by word.
   const clang::RecordDecl *givenTiling() {
-    auto *alias = ast.getTranslationUnitDecl()
-                      ->lookup(&ast.Idents.get("PitonTilingData"))
-                      .find_first<clang::TypeAliasDecl>();
+    auto *alias = findGlobal<clang::TypeAliasDecl>(ast, "PitonTilingData");
     return alias ? alias->getUnderlyingType()->getAsRecordDecl() : nullptr;
   }
 
