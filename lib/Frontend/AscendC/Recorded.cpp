@@ -65,9 +65,13 @@ void ascendc::require(IRBuilderBase &builder, Value *holds, StringRef faultClass
   record(builder, "require", arguments);
 }
 
+void ascendc::refuse(IRBuilderBase &builder, const Twine &message) {
+  record(builder, "refuse", builder.CreateGlobalString(message.str()));
+}
+
 void ascendc::refuse(Instruction &instruction, const Twine &message) {
   IRBuilder<> builder(&instruction);
-  record(builder, "refuse", builder.CreateGlobalString(message.str()));
+  refuse(builder, message);
   eraseForZero(instruction);
 }
 

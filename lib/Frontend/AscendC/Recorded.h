@@ -35,6 +35,8 @@ llvm::CallInst *record(llvm::IRBuilderBase &builder, llvm::StringRef name,
 /// Adds an `lt.require`.
 void require(llvm::IRBuilderBase &builder, llvm::Value *holds, llvm::StringRef faultClass,
              llvm::StringRef message, llvm::ArrayRef<llvm::Value *> values = {});
+/// Adds an error, which is given unless its code turns out to be dead.
+void refuse(llvm::IRBuilderBase &builder, const llvm::Twine &message);
 /// Replaces an instruction that Piton cannot run by the reason.
 void refuse(llvm::Instruction &instruction, const llvm::Twine &message);
 /// Erases an instruction that is never completed. Its users get zero.

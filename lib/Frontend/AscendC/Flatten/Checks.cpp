@@ -113,8 +113,7 @@ void piton::ascendc::defineBehaviour(Function &function) {
     if (isa<FPToSIInst, FPToUIInst>(instruction))
       saturate(cast<CastInst>(instruction));
     else if (IRBuilder<> builder(&instruction); isa<IndirectBrInst>(instruction))
-      record(builder, "refuse",
-             builder.CreateGlobalString("'goto *' is missing from Piton; use a switch"));
+      refuse(builder, "'goto *' is missing from Piton; use a switch");
     else if (auto *variable = dyn_cast<AllocaInst>(&instruction))
       refuseIfHuge(*variable);
     else if (auto *call = dyn_cast<CallInst>(&instruction))

@@ -136,10 +136,8 @@ static Function &refusalOf(Function &kernel, CallBase &call) {
       Function::Create(kernel.getFunctionType(), kernel.getLinkage(), "", kernel.getParent());
   IRBuilder<> builder(BasicBlock::Create(kernel.getContext(), "", stub));
   builder.SetCurrentDebugLocation(call.getDebugLoc());
-  record(
-      builder, "refuse",
-      builder.CreateGlobalString("with its calls inlined, this code is over the limit of a million "
-                                 "instructions; use loops in place of repeated calls"));
+  refuse(builder, "with its calls inlined, this code is over the limit of a million "
+                  "instructions; use loops in place of repeated calls");
   builder.CreateRetVoid();
   return *stub;
 }
