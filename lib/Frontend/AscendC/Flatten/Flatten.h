@@ -51,6 +51,8 @@ void localizeGlobals(llvm::Function &kernel, bool withTables);
 void removeRecursion(llvm::Function &function);
 
 // Promote.cpp
+/// A function's variables of constant size.
+llvm::SmallVector<llvm::AllocaInst *> variablesOf(llvm::Function &function);
 /// Moves variables from memory to registers, as far as can be.
 void promoteVariables(llvm::Function &function);
 /// The rest of the way to what the translator takes.

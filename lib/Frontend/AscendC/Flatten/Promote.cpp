@@ -63,7 +63,7 @@ private:
 
 } // namespace
 
-static SmallVector<AllocaInst *> variablesOf(Function &function) {
+SmallVector<AllocaInst *> piton::ascendc::variablesOf(Function &function) {
   SmallVector<AllocaInst *> variables;
   for (Instruction &instruction : function.getEntryBlock())
     if (auto *variable = dyn_cast<AllocaInst>(&instruction); variable && variable->isStaticAlloca())

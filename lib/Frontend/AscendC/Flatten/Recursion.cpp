@@ -57,15 +57,10 @@ private:
 
   /// Each call starts at `start`, where it takes its arguments, and memory for its variables.
   void splitEntry() {
-    SmallVector<AllocaInst *> variables;
+    SmallVector<AllocaInst *> variables = variablesOf(function);
     uint64_t frameBytes = 1;
-    for (Instruction &instruction : function.getEntryBlock()) {
-      if (auto *variable = dyn_cast<AllocaInst>(&instruction);
-          variable && variable->isStaticAlloca()) {
-        variables.push_back(variable);
-        frameBytes += *variable->getAllocationSize(function.getDataLayout());
-      }
-    }
+    for (AllocaInst *variable : variables)
+      frameBytes += *variable->getAllocationSize(function.getDataLayout());
     limit = std::min(kMaxDepth, kMaxStackBytes / frameBytes);
     BasicBlock &entry = function.getEntryBlock();
     start = entry.splitBasicBlock(entry.begin());
