@@ -133,9 +133,7 @@ bool Printer::printTensorOp(Operation *op) {
   };
   auto read = [&](const Code &position) {
     Code element(member("GetValue", position.text));
-    bool isUnsigned = getElementTypeOrSelf(op->getOperand(0)).isUnsignedInteger() ||
-                      (lt::isView(op->getOperand(0).getType()) &&
-                       lt::elementOf(op->getOperand(0)).isUnsignedInteger());
+    bool isUnsigned = lt::elementOf(op->getOperand(0)).isUnsignedInteger();
     define(op->getResult(0),
            isUnsigned ? castTo(typeOf(op->getResult(0).getType()), element) : element, "element");
   };
