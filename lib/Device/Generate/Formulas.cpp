@@ -81,21 +81,19 @@ static Expr toBfloat(const Expr &x, Type type) {
   return select(isTie & (x != rounded), step, bits).bitcast(near.type()).to(type);
 }
 
-void expandConversion(Operation *op) {
-  auto conversion = dyn_cast<arith::SIToFPOp>(op);
-  if (!conversion || !conversion.getType().isBF16() ||
-      conversion.getIn().getType().getIntOrFloatBitWidth() < 32)
+void expandConversion(arith::SIToFPOp op) {
+  Type from = op.getIn().getType(), to = op.getType();
+  if (!to.isBF16() || from.getIntOrFloatBitWidth() < 32)
     return;
   Emitter e(op);
-  e.setLoc(op->getLoc());
-  conversion.replaceAllUsesWith(e.value(toBfloat(
-      e.typed(e(conversion.getIn()), conversion.getIn().getType()), conversion.getType())));
-  op->erase();
+  e.setLoc(op.getLoc());
+  op.replaceAllUsesWith(e.value(toBfloat(e.typed(e(op.getIn()), from), to)));
+  op.erase();
 }
 
 void expandFormula(Operation *op) {
-  if (isa<arith::SIToFPOp>(op))
-    return expandConversion(op);
+  if (auto conversion = dyn_cast<arith::SIToFPOp>(op))
+    return expandConversion(conversion);
   if (op->getNumOperands() == 0 || op->getNumResults() != 1 ||
       !(isa<math::MathDialect>(op->getDialect()) || isa<arith::MaxNumFOp, arith::MinNumFOp>(op)))
     return;

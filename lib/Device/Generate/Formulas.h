@@ -3,13 +3,13 @@
 
 #include "piton/Support/MLIR.h"
 
-#include "mlir/IR/Operation.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace piton::device {
 
 /// Replaces the op by its formula, if it has one.
 void expandFormula(Operation *op);
 /// The same for conversions alone, which the scalar unit lacks too.
-void expandConversion(Operation *op);
+void expandConversion(arith::SIToFPOp op);
 
 } // namespace piton::device
