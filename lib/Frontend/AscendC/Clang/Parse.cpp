@@ -5,7 +5,6 @@
 #include "Compiler.h"
 #include "Signatures.h"
 
-#include "clang/AST/Attr.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"

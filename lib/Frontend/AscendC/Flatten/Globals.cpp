@@ -1,6 +1,5 @@
 // A kernel's global variables. On the device each core has its own, so they become local ones.
 
-#include "../Recorded.h"
 #include "Flatten.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
