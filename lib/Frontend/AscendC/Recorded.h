@@ -8,6 +8,7 @@
 //   workspace()           the kernel's parameter of that name, or null
 //   printf(format, ...)   as in C
 //   refuse(message)       an error, unless the code turns out to be dead
+//   pin(variable)         keeps a variable in memory through one run of SROA
 #pragma once
 
 #include "llvm/IR/IRBuilder.h"
