@@ -131,7 +131,9 @@ public:
   template <typename U>
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> other;
-    other.SetGlobalBuffer(reinterpret_cast<U *>(address), size * sizeof(T) / sizeof(U));
+    uint64_t bytes = piton_detail::kIsInt4<T> ? size / 2 : size * sizeof(T);
+    other.SetGlobalBuffer(reinterpret_cast<U *>(address),
+                          piton_detail::kIsInt4<U> ? bytes * 2 : bytes / sizeof(U));
     return other;
   }
 

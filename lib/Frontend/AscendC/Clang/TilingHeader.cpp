@@ -53,6 +53,15 @@ private:
     return true;
   }
 
+  /// The kernel does not see the host's enums, so it gets their integers.
+  static clang::QualType withoutEnums(clang::QualType type, clang::ASTContext &context) {
+    if (const clang::ConstantArrayType *array = context.getAsConstantArrayType(type))
+      return context.getConstantArrayType(withoutEnums(array->getElementType(), context),
+                                          array->getSize(), nullptr, array->getSizeModifier(), 0);
+    const clang::EnumDecl *enumeration = type->getAsEnumDecl();
+    return enumeration ? enumeration->getIntegerType().getCanonicalType() : type;
+  }
+
   void print(const clang::RecordDecl &record) {
     if (isInSystemHeader(record) || !printed.insert(&record).second)
       return;
@@ -67,9 +76,7 @@ private:
         nested.insert(inner);
         print(*inner);
       }
-      if (const clang::EnumDecl *enumeration = type->getAsEnumDecl())
-        type = enumeration->getIntegerType().getCanonicalType();
-      type.print(line, policy, field->getName());
+      withoutEnums(type, context).print(line, policy, field->getName());
       line << "; ";
     }
     out << "struct " << record.getName() << " { " << fields << "};\n";

@@ -55,6 +55,8 @@ SIZES = {
     "sized.GetSize()": 10,
     "sized[3].GetSize()": 7,
     "sized.ReinterpretCast<half>().GetSize()": 20,
+    "sized.ReinterpretCast<int4b_t>().GetSize()": 80,
+    "sized.ReinterpretCast<int4b_t>().ReinterpretCast<half>().GetSize()": 20,
     "gm[3].GetSize()": 0,
     "gm.GetPhyAddr(5) - gm.GetPhyAddr()": 5,
     "buffer.Get<float>().GetSize()": 32,
