@@ -7,28 +7,16 @@
 // An index whose range shows that it is in bounds needs no guard. A body that branches, or whose
 // faults depend on its results so far, is guarded in place, and runs one element at a time.
 
+#include "GuardScalars.h"
 #include "GuardTensors.h"
 #include "Upstream/Expansions.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 
 #include <cmath>
 
 using namespace piton;
-
-static unsigned widthOf(Value value) {
-  return ConstantIntRanges::getStorageBitwidth(value.getType());
-}
-
-static bool isSignedDivision(Operation *op) {
-  return isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp, arith::FloorDivSIOp>(op);
-}
-
-static bool isDivision(Operation *op) {
-  return isSignedDivision(op) || isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op);
-}
 
 static Value inTypeOf(Emitter &e, Value model, const Expr &number) {
   return model.getType().isIndex() ? e.index(number) : e.value(number, model.getType());
@@ -138,9 +126,8 @@ private:
   void guard(cf::AssertOp assertion) {
     if (rangeOf(assertion.getArg()).umin().isZero()) {
       Emitter inside(assertion);
-      StringRef text = assertion.getMsg().take_until([](char c) { return c == '\0'; });
       withGreatest(inside.value(!inside(assertion.getArg())), [&](const Expr &fails) {
-        e.guard(fails == 0, "assertion", {"failed: {0}", "", {text}});
+        e.guard(fails == 0, "assertion", failureOf(assertion));
       });
     }
     assertion.erase();
@@ -155,7 +142,7 @@ private:
     Expr a = inside(division->getOperand(0)), b = inside(divisor), isUnsafe = b == 0;
     if (rangeOf(divisor).umin().isZero())
       withGreatest(inside.value(isUnsafe), [&](const Expr &hasZero) {
-        e.guard(hasZero == 0, "arithmetic", {"divides by zero", "test the divisor first"});
+        e.guard(hasZero == 0, "arithmetic", dividesByZero());
       });
     // A vector has lanes past the last element, and the lowest number over -1 would trap.
     if (isSignedDivision(division))

@@ -7,13 +7,13 @@
 
 #include "AdmitProgram.h"
 #include "FreeMemRefs.h"
+#include "GuardScalars.h"
 #include "GuardTensors.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 #include "piton/Transforms/Passes.h"
 
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -47,23 +47,18 @@ static Expr integer(Emitter &e, Value value) {
   return e.make<arith::IndexCastOp>(vector.clone(e.getI64Type()), value);
 }
 
-static unsigned widthOf(Value value) {
-  Type element = getElementTypeOrSelf(value.getType());
-  return element.isIndex() ? 64 : element.getIntOrFloatBitWidth();
-}
-
 static void guardAll(Emitter &e, const Expr &holds, StringRef fault, const Message &message) {
   e.guard(holds.isVector() ? e.make<vector::ReductionOp>(vector::CombiningKind::AND, e.value(holds))
                            : holds,
           fault, message);
 }
 
-static void guardDivision(Operation *op, bool isSigned) {
+static void guardDivision(Operation *op) {
   Emitter e(op);
   Value divisor = op->getOperand(1);
   Expr a = integer(e, op->getOperand(0)), b = integer(e, divisor);
-  guardAll(e, b != 0, "arithmetic", {"divides by zero", "test the divisor first"});
-  if (!isSigned)
+  guardAll(e, b != 0, "arithmetic", dividesByZero());
+  if (!isSignedDivision(op))
     return;
   // The lowest number over -1 would trap. Over 1 it gives what wrapping does.
   Expr safe = select((b == -1) & (a == llvm::minIntN(widthOf(divisor))), 1, b);
@@ -291,11 +286,9 @@ static void defineGlobal(memref::GlobalOp global) {
 
 static void guard(Operation *op) {
   dropPromises(op);
+  if (isDivision(op))
+    return guardDivision(op);
   TypeSwitch<Operation *>(op)
-      .Case<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp, arith::FloorDivSIOp>(
-          [](Operation *op) { guardDivision(op, true); })
-      .Case<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(
-          [](Operation *op) { guardDivision(op, false); })
       .Case<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(guardShift)
       .Case<arith::FPToSIOp, arith::FPToUIOp>(
           [](Operation *op) { guardFloatToInteger(op, isa<arith::FPToSIOp>(op)); })
@@ -346,8 +339,7 @@ static void guard(Operation *op) {
       })
       .Case([](cf::AssertOp op) {
         Emitter e(op);
-        e.guard(e(op.getArg()), "assertion",
-                {"failed: {0}", "", {op.getMsg().take_until([](char c) { return c == '\0'; })}});
+        e.guard(e(op.getArg()), "assertion", failureOf(op));
         op.erase();
       })
       .Case<memref::AllocOp, memref::AllocaOp>(lowerAllocation)
