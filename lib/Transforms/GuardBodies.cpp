@@ -17,10 +17,7 @@
 #include <cmath>
 
 using namespace piton;
-
-static Value inTypeOf(Emitter &e, Value model, const Expr &number) {
-  return model.getType().isIndex() ? e.index(number) : e.value(number, model.getType());
-}
+using upstream::inTypeOf;
 
 //===--- Ops that saturate ---===//
 // Lowerings such as tosa's compute these out of range, and then select another value.
@@ -212,13 +209,8 @@ private:
     for (auto [loop, index] : llvm::zip_equal(slice.loops, indices))
       loops[loop] = index;
     IRMapping copies;
-    for (BlockArgument input : slice.inputs) {
-      OpOperand *operand = op.getMatchingOpOperand(input);
-      auto place = llvm::map_to_vector(
-          op.getMatchingIndexingMap(operand).getResults(),
-          [&](AffineExpr index) { return upstream::evaluate(e, index, loops); });
-      copies.map(input, upstream::extractAt(e, operand->get(), place));
-    }
+    for (BlockArgument input : slice.inputs)
+      copies.map(input, upstream::inputAt(e, op, *op.getMatchingOpOperand(input), loops));
     for (Operation *inner : slice.ops)
       if (auto index = dyn_cast<linalg::IndexOp>(inner))
         copies.map(index.getResult(), e.index(loops[index.getDim()]));

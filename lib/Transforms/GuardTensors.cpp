@@ -192,8 +192,7 @@ static void guard(tensor::CastOp op) {
 
 static void guard(tensor::ExtractOp op) {
   Emitter e(op);
-  guardIndices(e, llvm::map_to_vector(op.getIndices(), [&](Value index) { return e(index); }),
-               sizesOf(e, op.getTensor()));
+  guardIndices(e, upstream::numbersOf(e, op.getIndices()), sizesOf(e, op.getTensor()));
 }
 
 //===--- Empty tensors ---===//

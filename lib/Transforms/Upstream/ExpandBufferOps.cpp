@@ -53,15 +53,13 @@ static Outcome expand(bufferization::AllocTensorOp op) {
 template <typename Access>
 static void accessSource(Access op, memref::SubViewOp view) {
   Emitter e(op);
-  Exprs place,
-      indices = llvm::map_to_vector<4>(op.getIndices(), [&](Value index) { return e(index); });
+  Exprs place, indices = numbersOf(e, op.getIndices());
   guardIndices(e, indices, shapeOf(e, view));
   const Expr *next = indices.begin();
   for (auto [axis, start, step] : llvm::enumerate(view.getMixedOffsets(), view.getMixedStrides()))
     place.push_back(numberOf(e, start) +
                     (view.getDroppedDims()[axis] ? 0 : *next++) * numberOf(e, step));
-  op.getIndicesMutable().assign(
-      llvm::map_to_vector(place, [&](const Expr &index) { return e.index(index); }));
+  op.getIndicesMutable().assign(indicesOf(e, place));
   op.getMemrefMutable().assign(view.getSource());
 }
 

@@ -34,15 +34,6 @@ static Outcome generalize(linalg::LinalgOp op) {
   return replace(op, generic.getResults());
 }
 
-static Value elementOf(Emitter &e, linalg::GenericOp op, OpOperand &input, ArrayRef<Expr> loops) {
-  if (op.isScalar(&input))
-    return input.get();
-  return extractAt(
-      e, input.get(),
-      llvm::map_to_vector(op.getMatchingIndexingMap(&input).getResults(),
-                          [&](AffineExpr index) { return evaluate(e, index, loops); }));
-}
-
 /// The body reads such an input by itself. It is then guarded as any `tensor.extract` is.
 static void extractInBody(linalg::GenericOp op, OpOperand &input) {
   Emitter e(op);
@@ -50,17 +41,17 @@ static void extractInBody(linalg::GenericOp op, OpOperand &input) {
   auto loops = llvm::map_to_vector(llvm::seq(op.getNumLoops()), [&](unsigned loop) {
     return e(linalg::IndexOp::create(e, loop));
   });
-  op.getMatchingBlockArgument(&input).replaceAllUsesWith(elementOf(e, op, input, loops));
+  op.getMatchingBlockArgument(&input).replaceAllUsesWith(inputAt(e, op, input, loops));
 }
 
 /// An op without results is there for its assertions, and a kernel would have nothing to store.
 static Outcome runForEffects(linalg::GenericOp op) {
   Emitter e(op);
   forEachIndex(e, guardLoopSizes(e, op), {}, [&](ValueRange indices, ValueRange) {
-    auto loops = llvm::map_to_vector(indices, [&](Value index) { return e(index); });
+    Exprs loops = numbersOf(e, indices);
     IRMapping copies;
     for (OpOperand &input : op->getOpOperands())
-      copies.map(op.getMatchingBlockArgument(&input), elementOf(e, op, input, loops));
+      copies.map(op.getMatchingBlockArgument(&input), inputAt(e, op, input, loops));
     for (Operation &inner : op.getBody()->without_terminator())
       e.clone(inner, copies);
     op.walk([&](linalg::IndexOp index) {

@@ -13,8 +13,7 @@
 namespace piton::upstream {
 
 static Outcome replaceBy(Emitter &e, Operation *op, const Expr &result) {
-  Type type = op->getResult(0).getType();
-  return replace(op, type.isIndex() ? e.index(result) : e.value(result, type));
+  return replace(op, inTypeOf(e, op->getResult(0), result));
 }
 
 static Outcome expandAffine(Operation *op, AffineMap map) {

@@ -8,10 +8,6 @@
 
 namespace piton::upstream {
 
-static Exprs numbersOf(Emitter &e, ValueRange values) {
-  return llvm::map_to_vector<4>(values, [&](Value value) { return e(value); });
-}
-
 /// A literal start outside the tensor would be an error even in code that never runs.
 static Value insertAt(Emitter &e, Value part, Value whole, ArrayRef<Expr> starts) {
   return tensor::InsertSliceOp::create(
@@ -214,8 +210,7 @@ static Outcome expand(tensor::ScatterOp op) {
   Exprs shape = sizesOf(e, op.getSource());
   guardEqualSizes(e, shape, selection.shapeOfSlices(e));
   auto insert = [&](ValueRange indices, ValueRange carried) -> SmallVector<Value> {
-    auto place = llvm::map_to_vector(selection.placeOf(e, numbersOf(e, indices)),
-                                     [&](const Expr &index) { return e.index(index); });
+    SmallVector<Value> place = indicesOf(e, selection.placeOf(e, numbersOf(e, indices)));
     return {tensor::InsertOp::create(e, tensor::ExtractOp::create(e, op.getSource(), indices),
                                      carried[0], place)};
   };

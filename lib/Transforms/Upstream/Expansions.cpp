@@ -17,6 +17,18 @@ Outcome refuse(Operation *op, const Twine &reason) {
   return Outcome::Failed;
 }
 
+Exprs numbersOf(Emitter &e, ValueRange values) {
+  return llvm::map_to_vector<4>(values, [&](Value value) { return e(value); });
+}
+
+SmallVector<Value> indicesOf(Emitter &e, ArrayRef<Expr> numbers) {
+  return llvm::map_to_vector(numbers, [&](const Expr &number) { return e.index(number); });
+}
+
+Value inTypeOf(Emitter &e, Value model, const Expr &number) {
+  return model.getType().isIndex() ? e.index(number) : e.value(number, model.getType());
+}
+
 Value mapElements(Emitter &e, ValueRange inputs, Value init, function_ref<Value(ValueRange)> body) {
   int64_t rank = rankOf(init);
   return linalg::GenericOp::create(
@@ -38,8 +50,7 @@ Value generate(Emitter &e, Value init, function_ref<Value(ArrayRef<Expr>)> body)
 }
 
 Value extractAt(Emitter &e, Value tensor, ArrayRef<Expr> indices) {
-  return tensor::ExtractOp::create(
-      e, tensor, llvm::map_to_vector(indices, [&](const Expr &index) { return e.index(index); }));
+  return tensor::ExtractOp::create(e, tensor, indicesOf(e, indices));
 }
 
 Value createAlongAxis(Emitter &e, StringRef name, ValueRange operands, Type type,
@@ -52,13 +63,12 @@ Value createAlongAxis(Emitter &e, StringRef name, ValueRange operands, Type type
 
 SmallVector<Value> forEachIndex(Emitter &e, ArrayRef<Expr> shape, ValueRange initial,
                                 function_ref<SmallVector<Value>(ValueRange, ValueRange)> body) {
-  return scf::buildLoopNest(
-             e, e.getLoc(), SmallVector<Value>(shape.size(), e.index(0)),
-             llvm::map_to_vector(shape, [&](const Expr &size) { return e.index(size); }),
-             SmallVector<Value>(shape.size(), e.index(1)), initial,
-             [&](OpBuilder &, Location, ValueRange indices, ValueRange carried) {
-               return body(indices, carried);
-             })
+  return scf::buildLoopNest(e, e.getLoc(), SmallVector<Value>(shape.size(), e.index(0)),
+                            indicesOf(e, shape), SmallVector<Value>(shape.size(), e.index(1)),
+                            initial,
+                            [&](OpBuilder &, Location, ValueRange indices, ValueRange carried) {
+                              return body(indices, carried);
+                            })
       .results;
 }
 
@@ -77,10 +87,17 @@ Exprs shapeOf(Emitter &e, Value shaped) {
   });
 }
 
-Expr evaluate(Emitter &e, AffineExpr index, ArrayRef<Expr> loops) {
-  return e(affine::expandAffineExpr(
-      e, e.getLoc(), index,
-      llvm::map_to_vector(loops, [&](const Expr &loop) { return e.index(loop); }), {}));
+static Expr evaluate(Emitter &e, AffineExpr index, ArrayRef<Expr> loops) {
+  return e(affine::expandAffineExpr(e, e.getLoc(), index, indicesOf(e, loops), {}));
+}
+
+Value inputAt(Emitter &e, linalg::GenericOp op, OpOperand &input, ArrayRef<Expr> loops) {
+  if (op.isScalar(&input))
+    return input.get();
+  return extractAt(
+      e, input.get(),
+      llvm::map_to_vector(op.getMatchingIndexingMap(&input).getResults(),
+                          [&](AffineExpr index) { return evaluate(e, index, loops); }));
 }
 
 } // namespace piton::upstream

@@ -22,6 +22,12 @@ Outcome replace(Operation *op, ValueRange replacements);
 /// Gives `Failed`, after an error at the op.
 Outcome refuse(Operation *op, const Twine &reason);
 
+Exprs numbersOf(Emitter &e, ValueRange values);
+/// Each as an `index`.
+SmallVector<Value> indicesOf(Emitter &e, ArrayRef<Expr> numbers);
+/// The number as a value of the type of `model`, which may be `index`.
+Value inTypeOf(Emitter &e, Value model, const Expr &number);
+
 /// A `linalg.generic` that computes each element of `init` from the same element of each input.
 Value mapElements(Emitter &e, ValueRange inputs, Value init, function_ref<Value(ValueRange)> body);
 /// One that computes it from its indices.
@@ -35,6 +41,7 @@ SmallVector<Value> forEachIndex(Emitter &e, ArrayRef<Expr> shape, ValueRange ini
 
 /// Of a tensor or of a memref.
 Exprs shapeOf(Emitter &e, Value shaped);
-Expr evaluate(Emitter &e, AffineExpr index, ArrayRef<Expr> loops);
+/// The element of an input that the body gets at these indices of the loops.
+Value inputAt(Emitter &e, linalg::GenericOp op, OpOperand &input, ArrayRef<Expr> loops);
 
 } // namespace piton::upstream
