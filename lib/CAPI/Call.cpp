@@ -86,7 +86,7 @@ llvm::Error PitonModule::run(const Request &request, Invocation &invocation, cap
         explanationPage(explanation, *watcher, fault, compilation.getSource(), page->sources);
   if ((watcher || fault) && failed(report(invocation, watcher ? &*watcher : nullptr, fault,
                                           isWatched || options.blocks > 1, messages)))
-    return llvm::createStringError("");
+    return reportedError();
 
   llvm::Expected<SmallVector<Array, 0>> results =
       outputs ? invocation.outputs() : SmallVector<Array, 0>();

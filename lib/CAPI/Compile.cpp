@@ -66,12 +66,11 @@ static SmallVector<Operation *> findVariables(ModuleOp module) {
 }
 
 llvm::Error PitonModule::load(StringRef source, StringRef name, const SourceOptions &how) {
-  auto reported = [] { return llvm::createStringError(""); };
   if (llvm::Error error = how.checkFor(name))
     return error;
   if (failed(compilation.parse(
           prepareSource(llvm::MemoryBuffer::getMemBufferCopy(source, name), renderer), how.cpp)))
-    return reported();
+    return reportedError();
   ModuleOp module = compilation.getModule();
   if (llvm::Error error = how.markOutputs(module))
     return error;

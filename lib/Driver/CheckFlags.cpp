@@ -1,11 +1,12 @@
 // The checker's options as users spell them, on a command line or to the C API.
 
 #include "piton/Driver/CheckFlags.h"
-#include "piton/Host/Array.h"
+#include "piton/Host/Errors.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace piton;
+using llvm::StringRef;
 using runtime::Severity;
 
 /// The last two are only ever warnings.

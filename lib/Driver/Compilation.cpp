@@ -10,6 +10,7 @@
 #include "piton/Dialect/LT/Transforms/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/Host/Errors.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"
@@ -240,7 +241,7 @@ llvm::Expected<LoadedCode> Compilation::compileAndLoad(LoadOptions how) {
     cache = CodeCache::open();
   FailureOr<std::string> object = compileToObject(cache ? &*cache : nullptr);
   if (failed(object))
-    return llvm::createStringError("");
+    return reportedError();
   if (options.watch && !isWatched())
     return llvm::createStringError(
         "this program was lowered without the checker; give --check and --explain its source");

@@ -47,7 +47,7 @@ llvm::Expected<EntryPoint> piton::chooseEntryPoint(ModuleOp module, StringRef na
 llvm::Error ParameterError::emit(llvm::Error error) {
   return llvm::handleErrors(std::move(error), [](const ParameterError &found) {
     emitError(found.location, found.text);
-    return llvm::createStringError("");
+    return reportedError();
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include "piton/Driver/SourceOptions.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
-#include "piton/Host/Array.h"
+#include "piton/Host/Errors.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 // Reads files, and text as people save it.
 
 #include "piton/Host/InputFiles.h"
-#include "piton/Host/Array.h"
+#include "piton/Host/Errors.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"

@@ -1,7 +1,7 @@
 // Files that are written whole, or not at all.
 
 #include "piton/Host/OutputFiles.h"
-#include "piton/Host/Array.h"
+#include "piton/Host/Errors.h"
 
 #include "llvm/Support/Path.h"
 

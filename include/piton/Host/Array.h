@@ -1,22 +1,15 @@
 // Arrays on the host: the inputs and outputs of a run.
 #pragma once
 
+#include "piton/Host/Errors.h"
 #include "piton/Support/MLIR.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/Allocator.h"
-#include "llvm/Support/Error.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <memory>
 
 namespace piton {
-
-template <typename... Arguments>
-llvm::Error makeError(const char *format, Arguments &&...arguments) {
-  return llvm::createStringError(
-      llvm::formatv(format, std::forward<Arguments>(arguments)...).str());
-}
 
 /// Elements in C order, each in whole little-endian bytes, with a string as in `abi::String`.
 /// Copies share them.

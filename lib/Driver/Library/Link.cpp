@@ -1,7 +1,7 @@
 // Links a shared library with the system's C++ compiler.
 
 #include "piton/Driver/Library.h"
-#include "piton/Host/Array.h"
+#include "piton/Host/Errors.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
