@@ -239,8 +239,7 @@ private:
       return true;
     SmallVector<Array, 0> copies;
     for (const Array &input : inputsForReference(invocation, inputs, *reference))
-      if (!accept(Array::copyOf(input.element, input.shape, input.at(0))
-                      .moveInto(copies.emplace_back())))
+      if (!accept(input.clone().moveInto(copies.emplace_back())))
         return false;
     runtime::Launcher own;
     Invocation call;

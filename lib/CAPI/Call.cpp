@@ -24,8 +24,7 @@ static llvm::Error copyWhatIsShared(const EntryPoint &entry, MutableArrayRef<Arr
     };
     if (!isOutput &&
         (llvm::is_contained(entry.written, place) || llvm::any_of(entry.outputs, collides)))
-      if (llvm::Error error =
-              Array::copyOf(array.element, array.shape, array.at(0)).moveInto(array))
+      if (llvm::Error error = array.clone().moveInto(array))
         return error;
   }
   return llvm::Error::success();

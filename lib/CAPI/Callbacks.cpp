@@ -36,12 +36,10 @@ std::string capi::HostCallbacks::call(std::string_view name,
       if (tensor && seen.insert(tensor).second && tensor->deleter)
         tensor->deleter(tensor);
   });
-  for (const runtime::HostTensor &input : inputs) {
-    std::shared_ptr<std::byte> view(std::shared_ptr<void>(),
-                                    static_cast<std::byte *>(const_cast<void *>(input.data)));
-    given.push_back(
-        converter.toTensor(Array::adopt(converter.elementNamed(input.element), input.shape, view)));
-  }
+  for (const runtime::HostTensor &input : inputs)
+    given.push_back(converter.toTensor(
+        Array::viewOf(converter.elementNamed(input.element), input.shape,
+                      static_cast<std::byte *>(const_cast<void *>(input.data)))));
   auto elements = llvm::map_to_vector(
       written, [](const runtime::HostTensor &one) { return one.element.c_str(); });
   if (const char *problem = callback.function(callback.user, given.data(), given.size(),
@@ -52,9 +50,8 @@ std::string capi::HostCallbacks::call(std::string_view name,
   for (auto [position, tensor, wanted] : llvm::enumerate(received, written)) {
     llvm::Expected<Array> array = converter.toArray(tensor);
     if (array)
-      array = wanted.element == "bf16" && array->element.isF32()
-                  ? array->roundedToBf16()
-                  : Array::copyOf(array->element, array->shape, array->at(0));
+      array = wanted.element == "bf16" && array->element.isF32() ? array->roundedToBf16()
+                                                                 : array->clone();
     if (!array)
       return llvm::formatv("gave a result {0} that {1}", position,
                            llvm::toString(array.takeError()));

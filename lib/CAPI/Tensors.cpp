@@ -59,8 +59,7 @@ llvm::Expected<Array> TensorConverter::toArray(const DLManagedTensor *managed) c
                      Array::kMaxRank);
 
   std::byte *first = static_cast<std::byte *>(tensor->data) + tensor->byte_offset;
-  Array view = Array::adopt(element->type, shape,
-                            std::shared_ptr<std::byte>(std::shared_ptr<void>(), first));
+  Array view = Array::viewOf(element->type, shape, first);
   int64_t width = Array::bytesOf(view.element);
   if (!tensor->data && view.size() != 0)
     return makeError("has no data");

@@ -28,8 +28,13 @@ public:
 
   /// Takes over memory that holds such elements.
   static Array adopt(Type element, ArrayRef<int64_t> shape, std::shared_ptr<std::byte> data);
+  /// Shows such elements, which must outlive it.
+  static Array viewOf(Type element, ArrayRef<int64_t> shape, std::byte *data) {
+    return adopt(element, shape, {std::shared_ptr<void>(), data});
+  }
   /// Copies such elements, and for strings what they point to.
   static llvm::Expected<Array> copyOf(Type element, ArrayRef<int64_t> shape, const void *data);
+  llvm::Expected<Array> clone() const { return copyOf(element, shape, at(0)); }
 
   bool holdsStrings() const;
   StringRef stringAt(int64_t position) const;
