@@ -96,8 +96,7 @@ llvm::Error PitonModule::run(const Request &request, Invocation &invocation, cap
     // A struct that was given as JSON has no memory to update.
     if (position < std::ssize(inputs) &&
         inputs[position]->dl_tensor.dtype.code != kDLOpaqueHandle &&
-        array.at(0) != static_cast<std::byte *>(inputs[position]->dl_tensor.data) +
-                           inputs[position]->dl_tensor.byte_offset)
+        array.at(0) != capi::firstElementOf(inputs[position]->dl_tensor))
       capi::copyBack(array, inputs[position]->dl_tensor);
   }
   llvm::transform(*results, outputs,

@@ -14,8 +14,7 @@ static int64_t elementCount(const DLTensor &tensor) {
 /// From its lowest byte to its highest.
 static llvm::AddressRange spanOf(const DLTensor &tensor) {
   int64_t width = tensor.dtype.bits / 8;
-  uint64_t begin = reinterpret_cast<uint64_t>(tensor.data) + tensor.byte_offset,
-           end = begin + width;
+  uint64_t begin = reinterpret_cast<uint64_t>(firstElementOf(tensor)), end = begin + width;
   if (!tensor.strides || elementCount(tensor) == 0)
     return {begin, begin + elementCount(tensor) * width};
   for (int axis = 0; axis < tensor.ndim; ++axis) {

@@ -58,7 +58,7 @@ llvm::Expected<Array> TensorConverter::toArray(const DLManagedTensor *managed) c
     return makeError("has a shape with a negative size, over 2^56 elements, or over {0} axes",
                      Array::kMaxRank);
 
-  std::byte *first = static_cast<std::byte *>(tensor->data) + tensor->byte_offset;
+  std::byte *first = firstElementOf(*tensor);
   Array view = Array::viewOf(element->type, shape, first);
   int64_t width = Array::bytesOf(view.element);
   if (!tensor->data && view.size() != 0)

@@ -28,12 +28,16 @@ private:
   SmallVector<Element, 0> elements;
 };
 
+inline std::byte *firstElementOf(const DLTensor &tensor) {
+  return static_cast<std::byte *>(tensor.data) + tensor.byte_offset;
+}
+
 bool isDense(const DLTensor &tensor);
 
 /// Calls `visit(position, address)` for each of the tensor's `count` elements, in row-major order.
 template <typename Visit>
 void forEachElement(const DLTensor &tensor, int64_t count, Visit visit) {
-  std::byte *first = static_cast<std::byte *>(tensor.data) + tensor.byte_offset;
+  std::byte *first = firstElementOf(tensor);
   SmallVector<int64_t> index(tensor.ndim);
   for (int64_t position = 0, offset = 0; position < count; ++position) {
     visit(position, first + (tensor.strides ? offset : position) * (tensor.dtype.bits / 8));
