@@ -131,6 +131,10 @@ struct WatchedOp : abi::OpRecord {
   }
   /// Such as "element 70 of its source (repeat 1, lane 6)".
   std::string describeLane(const Operand &operand, int64_t lane) const;
+  /// The same, after "reads" or "writes".
+  std::string describeAccess(const Operand &operand, int64_t lane) const {
+    return (operand.isWritten() ? "writes " : "reads ") + describeLane(operand, lane);
+  }
 };
 
 /// The fault, if a destination shares bytes with a source in a way that the op does not allow.

@@ -133,9 +133,7 @@ static Note explain(const Origin &origin) {
   const Origin &origin = launch.origins[taint.origin & ~kOnlyOnDevice];
   std::vector<Note> notes = {explain(origin)};
   if (origin.madeAt != operand.buffer->madeAt && (origin.leftBy || origin.takenAt))
-    notes.push_back({origin.madeAt, join("that element is in ", origin.madeAt.text(1),
-                                         origin.madeAt.text(1).empty() ? "" : ", ", "this ",
-                                         origin.madeAt.text(0))});
+    notes.push_back({origin.madeAt, "that element is in " + describeBuffer(origin.madeAt)});
   block.report({op.site, "uninitialised",
                 join(use,
                      taint.isGrave() ? " an undefined value: "

@@ -127,8 +127,7 @@ private:
                       : options.severityOf("hazard") == Severity::Allowed)
       return;
     int64_t lane = operand.laneAt(address);
-    std::string what = join(operand.isWritten() ? "writes " : "reads ",
-                            op.describeLane(operand, lane), " on pipe ", abi::kPipeNames[own]);
+    std::string what = join(op.describeAccess(operand, lane), " on pipe ", abi::kPipeNames[own]);
     Note party{earlier.site, join("'", earlier.site.opName(), isWrite ? "' writes" : "' reads",
                                   " it here; ", adviceFor(operand, other, earlier.stamp))};
     if (isOwnCopyPipe)

@@ -86,8 +86,8 @@ std::optional<Report> findOverlap(const WatchedOp &op, const Operand &dst, const
                  : "no repeat may read an earlier repeat's result: use another buffer";
     return Report{op.site,
                   "overlap",
-                  join(source.isWritten() ? "writes " : "reads ", op.describeLane(source, reader),
-                       ", and writes the same bytes as ", op.describeLane(dst, writer)),
+                  join(op.describeAccess(source, reader), ", and writes the same bytes as ",
+                       op.describeLane(dst, writer)),
                   {{{}, std::string(hint)}}};
   }
   return std::nullopt;

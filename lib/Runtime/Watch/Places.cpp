@@ -57,8 +57,7 @@ static bool checkInBounds(WatchedBlock &block, const WatchedOp &op, const Operan
     hint += "; if the rest goes unused, --warn=bounds runs it";
   }
   int64_t lane = firstLanePastTheEnd(operand);
-  std::string what =
-      join(operand.isWritten() ? "writes " : "reads ", op.describeLane(operand, lane));
+  std::string what = op.describeAccess(operand, lane);
   if ((op.flags & abi::IsScalar) != 0)
     block.report(
         {op.site, "bounds", what + " past the end of its view", {{{}, "use a lower index"}}},
@@ -134,8 +133,7 @@ static void checkTenancy(WatchedBlock &block, const WatchedOp &op, const Operand
   if (operand.isEmpty())
     return;
   int64_t lane = operand.findLane(0, operand.total, [](int64_t) { return true; });
-  checkHeld(block, op.site, operand.tag, "use after free",
-            (operand.isWritten() ? "writes " : "reads ") + op.describeLane(operand, lane));
+  checkHeld(block, op.site, operand.tag, "use after free", op.describeAccess(operand, lane));
 }
 
 bool checkPlaces(WatchedBlock &block, const WatchedOp &op,

@@ -66,10 +66,7 @@ static Report reportOf(const Race &race, Site site, const std::string &action) {
 static void reportRace(WatchedBlock &block, const WatchedOp &op, const Operand &operand,
                        const Race &race) {
   int64_t lane = operand.laneAt(race.address);
-  block.report(
-      reportOf(race, op.site,
-               (operand.isWritten() ? "writes " : "reads ") + op.describeLane(operand, lane)),
-      operand, lane);
+  block.report(reportOf(race, op.site, op.describeAccess(operand, lane)), operand, lane);
 }
 
 static constexpr int64_t kCacheLineBytes = 64;

@@ -55,10 +55,14 @@ std::string nameOfBuffer(Site madeAt) {
                                 : std::string(madeAt.text(1));
 }
 
+std::string describeBuffer(Site madeAt) {
+  std::string_view name = madeAt.text(1);
+  return join(name, name.empty() ? "" : ", ", "this ", madeAt.text(0));
+}
+
 Note noteOn(const Buffer &buffer) {
-  std::string_view name = buffer.madeAt.text(1);
-  return {buffer.madeAt, join(buffer.isInQueue ? "the buffer belongs to " : "the buffer is ", name,
-                              name.empty() ? "" : ", ", "this ", buffer.madeAt.text(0))};
+  return {buffer.madeAt, join(buffer.isInQueue ? "the buffer belongs to " : "the buffer is ",
+                              describeBuffer(buffer.madeAt))};
 }
 
 std::string WatchedOp::describeLane(const Operand &operand, int64_t lane) const {

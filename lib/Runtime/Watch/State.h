@@ -222,6 +222,8 @@ inline WatchedBlock &watched(Block &block) { return *block.watched; }
 
 /// Its name in the source, or else its line.
 std::string nameOfBuffer(Site madeAt);
+/// Its name, if it has one, and then "this" and its type.
+std::string describeBuffer(Site madeAt);
 Note noteOn(const Buffer &buffer);
 /// Makes the record of `count` buffers. The arguments are those that `watch_alloc` and
 /// `watch_queue` start with: the address, a buffer's bytes, their pitch and count, and the
