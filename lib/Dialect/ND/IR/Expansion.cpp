@@ -220,9 +220,7 @@ int64_t Expansion::normalize(int64_t axis, int64_t rank, StringRef name) {
   return isRight ? (axis + rank) % rank : 0;
 }
 
-int64_t Expansion::axis(int64_t rank, StringRef name) {
-  return normalize(integer(name), rank, name);
-}
+int64_t Expansion::axis(int64_t rank) { return normalize(integer("axis"), rank, "axis"); }
 
 Axes Expansion::axes(int64_t rank, StringRef name) {
   Axes found;

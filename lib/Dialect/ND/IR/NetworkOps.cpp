@@ -19,8 +19,7 @@ public:
     channels = input.back();
     sizes = Shape(ArrayRef(input).drop_front().drop_back());
     taps = Shape(window);
-    ArrayRef<int64_t> pads =
-        op.has("explicit_paddings") ? op.integers("explicit_paddings") : ArrayRef<int64_t>();
+    ArrayRef<int64_t> pads = op.integers("explicit_paddings");
     bool isSame = op.text("padding") == "SAME";
     if (!readPerAxis(op, "strides", sizes.size(), strides) ||
         !readPerAxis(op, "dilations", sizes.size(), dilations) ||

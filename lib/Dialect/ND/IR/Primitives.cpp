@@ -8,10 +8,6 @@ namespace piton::nd {
 
 Expr Tensor::count() const { return countOf(shape); }
 
-Axes literals(ArrayRef<Expr> numbers) {
-  return llvm::map_to_vector(numbers, [](const Expr &number) { return *number.constant(); });
-}
-
 Axes allAxes(int64_t rank) { return llvm::to_vector(llvm::seq(rank)); }
 
 Shape joined(ArrayRef<Expr> a, ArrayRef<Expr> b, ArrayRef<Expr> c) {

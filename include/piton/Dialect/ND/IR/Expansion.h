@@ -62,7 +62,7 @@ public:
   double real(StringRef name) const;
   StringRef text(StringRef name) const;
   /// These two check axes, and count them from the start. After an error they are still in range.
-  int64_t axis(int64_t rank, StringRef name = "axis");
+  int64_t axis(int64_t rank);
   Axes axes(int64_t rank, StringRef name);
   /// The axes to reduce, in rising order: by default all.
   Axes reducedAxes(int64_t rank, StringRef name = "axis");

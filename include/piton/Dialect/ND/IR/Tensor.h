@@ -50,7 +50,6 @@ struct Window {
 
 enum class Combiner : uint8_t { Sum, Product, Max, Min, Last };
 
-Axes literals(ArrayRef<Expr> numbers);
 Axes allAxes(int64_t rank);
 Shape joined(ArrayRef<Expr> a, ArrayRef<Expr> b, ArrayRef<Expr> c = {});
 
