@@ -99,7 +99,7 @@ struct Sequences {
         return;
       if (&x == tensors.begin())
         length = x.size(0);
-      op.graph.require(length.isSameAs(x.size(0)) ? true : length == x.size(0), "shape",
+      op.graph.require(areEqual(length, x.size(0)), "shape",
                        {"has the shapes {0} and {1}, which differ on axis 0",
                         "give all sequences one length",
                         {tensors[0].shape, x.shape}});

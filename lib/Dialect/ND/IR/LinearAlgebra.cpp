@@ -15,7 +15,7 @@ Items MatmulOp::expand(Expansion &op) {
     return isAdjoint && x.isComplex() ? makeComplex(turned.real(), -turned.imag()) : turned;
   };
   Tensor a = prepare(op[0], "a"), b = prepare(op[1], "b");
-  graph.require(a.size(-1).isSameAs(b.size(-2)) ? true : a.size(-1) == b.size(-2), "shape",
+  graph.require(areEqual(a.size(-1), b.size(-2)), "shape",
                 {"multiplies the shapes {0} and {1}, but axis -1 of the first differs from axis -2 "
                  "of the second",
                  "make the inner sizes agree, or transpose an operand",

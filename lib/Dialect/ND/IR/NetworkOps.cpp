@@ -104,7 +104,7 @@ public:
 
 private:
   Tensor pad(const Tensor &x) const {
-    if (llvm::equal(padded, sizes, [](const Expr &a, const Expr &b) { return a.isSameAs(b); }))
+    if (areSame(padded, sizes))
       return x;
     return update(graph->fill(joined(x.size(0), padded, x.size(-1)), 0, x.element), x, inside(),
                   Combiner::Last);

@@ -44,10 +44,6 @@ static Tensor linear(const Tensor &x, const Shape &shape, const Arguments &...ar
   });
 }
 
-static bool areSame(ArrayRef<Expr> a, ArrayRef<Expr> b) {
-  return llvm::equal(a, b, [](const Expr &x, const Expr &y) { return x.isSameAs(y); });
-}
-
 Tensor alias(const Tensor &x) { return linear<CoreAliasOp>(x, x.shape); }
 
 Tensor reshape(const Tensor &x, const Shape &shape) {

@@ -67,8 +67,6 @@ bool Graph::requireShape(const Shape &shape) {
                  {"has the shape {0}, which is too large", "use at most 2^56 elements", {shape}});
 }
 
-static Expr areEqual(const Expr &a, const Expr &b) { return a.isSameAs(b) ? true : a == b; }
-
 Shape Graph::requireSame(const Shape &a, const Shape &b, StringRef hint, int64_t except) {
   if (!check(a.size() == b.size(),
              {"has the shapes {0} and {1}, whose ranks differ", hint, {a, b}}))

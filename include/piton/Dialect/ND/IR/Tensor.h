@@ -52,6 +52,12 @@ enum class Combiner : uint8_t { Sum, Product, Max, Min, Last };
 
 Axes allAxes(int64_t rank);
 Shape joined(ArrayRef<Expr> a, ArrayRef<Expr> b, ArrayRef<Expr> c = {});
+/// Whether they are known to be equal, as the same literals and values.
+inline bool areSame(ArrayRef<Expr> a, ArrayRef<Expr> b) {
+  return llvm::equal(a, b, [](const Expr &x, const Expr &y) { return x.isSameAs(y); });
+}
+/// `a == b`, which builds nothing if they are one value.
+inline Expr areEqual(const Expr &a, const Expr &b) { return a.isSameAs(b) ? true : a == b; }
 
 //===--- Element-wise ops, which check that their operands broadcast ---===//
 
