@@ -99,6 +99,10 @@ Tensor interleave(const Tensor &x) {
   return concat({keepAxes(x.real(), x.rank()), keepAxes(x.imag(), x.rank())}, x.rank());
 }
 
+Tensor interleavedBlank(const Tensor &x) {
+  return blankLike(x.real(), x.isComplex() ? joined(x.shape, Expr(2)) : x.shape);
+}
+
 Tensor deinterleave(const Tensor &x, Type element) {
   if (isa<ComplexType>(element)) {
     Tensor real = sliceAt(x, x.rank() - 1, 0);

@@ -148,7 +148,7 @@ Tensor Graph::constant(DenseElementsAttr contents) {
   if (isa<StringType>(x.element))
     return compute("intern_constants", constant(packStrings(contents)), x.count(), x)[0];
   if (x.isComplex()) {
-    Tensor pairs = blank(storageOf(x.element), joined(x.shape, Expr(2)));
+    Tensor pairs = interleavedBlank(x);
     return deinterleave(constant(DenseElementsAttr::getFromRawBuffer(
                             llvm::cast<ShapedType>(typeOf(pairs)), contents.getRawData())),
                         x.element);

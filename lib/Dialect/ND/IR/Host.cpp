@@ -112,8 +112,7 @@ Items callHost(Expansion &op) {
     for (Expr &size : result.shape)
       size = size.isLiteral() ? (++next, size) : *next++;
     Tensor stored =
-        result.isComplex() ? blankLike(result.real(), joined(result.shape, Expr(2))) : result;
-    stored = graph.invoke("callback_result", {}, Expr(position), stored)[0];
+        graph.invoke("callback_result", {}, Expr(position), interleavedBlank(result))[0];
     results.push_back(refuseGradient(deinterleave(stored, result.element), op.tensors()));
   }
   return results;

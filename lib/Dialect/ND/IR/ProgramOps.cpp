@@ -58,7 +58,7 @@ static bool requireVariables(Expansion &op, StringRef attribute, StringRef class
 static Tensor contents(Expansion &op) {
   VariableOp variable = variablesNamed(op.op, "variable")[0];
   Tensor x = op.graph.blank(variable.getType());
-  Tensor stored = x.isComplex() ? blankLike(x.real(), joined(x.shape, Expr(2))) : x;
+  Tensor stored = interleavedBlank(x);
   return deinterleave(op.graph.create<ReadVariableOp>(stored, variable.getNumber())[0], x.element);
 }
 

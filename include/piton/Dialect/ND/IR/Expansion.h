@@ -32,6 +32,8 @@ Item conform(const Item &item, Type type);
 /// A complex tensor as the host holds it, with a last axis of 2; and the reverse.
 Tensor interleave(const Tensor &x);
 Tensor deinterleave(const Tensor &x, Type element);
+/// A blank like what `interleave` would give.
+Tensor interleavedBlank(const Tensor &x);
 
 class Expansion {
 public:
