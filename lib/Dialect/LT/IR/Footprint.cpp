@@ -294,6 +294,14 @@ abi::Pipe lt::pipeOf(KernelOp op, StringRef clause, unsigned position) {
                                 abi::kPipeNames.begin());
 }
 
+void lt::requirePitch(Footprint &footprint, const Expr &columns, const Expr &pitch,
+                      int64_t multiple) {
+  footprint.require((pitch >= columns) & ((pitch & (multiple - 1)) == 0), Fault::Parameter,
+                    {"has rows of {0} elements that start {1} elements apart",
+                     "use a pitch of at least {0} that is a multiple of {2}",
+                     {columns, pitch, multiple}});
+}
+
 void lt::requireTwoPipes(Footprint &footprint) {
   StringRef from = footprint.keyword("pipes");
   footprint.require(from.empty() || from != clauseKeyword(footprint.op, "pipes", 1), Fault::Type,

@@ -79,11 +79,8 @@ static Access rowsOf(Footprint &footprint, Value src, int64_t leastColumns) {
   Expr rows = footprint.number("shape", 0, "a row count", 0, kMaxCount);
   Expr columns = footprint.number("shape", 1, "a column count", leastColumns, kMaxCount);
   Expr pitch = footprint.numberOr("pitch", 0, kMaxCount, columns);
-  int64_t width = elementBytesOf(src), perBlock = kDataBlockBytes / width;
-  footprint.require((pitch >= columns) & ((pitch & (perBlock - 1)) == 0), Fault::Parameter,
-                    {"has rows of {0} elements that start {1} elements apart",
-                     "use a pitch of at least {0} that is a multiple of {2}",
-                     {columns, pitch, perBlock}});
+  int64_t width = elementBytesOf(src);
+  requirePitch(footprint, columns, pitch, kDataBlockBytes / width);
   // Any more rows than this leave the largest buffer, and their extent could overflow.
   Expr counted = select(columns > 0, min(rows, abi::kMaxBufferBytes / 8), 0);
   return {.view = src,

@@ -79,10 +79,7 @@ void TopKOp::describe(Footprint &footprint) {
   Expr columns = footprint.number("shape", 1, "a column count", 1, 4096);
   Expr pitch = footprint.numberOr("pitch", 0, kMaxCount, columns);
   Expr count = footprint.number("count", 0, "", 1, 4096);
-  footprint.require((pitch >= columns) & ((pitch & 31) == 0), Fault::Parameter,
-                    {"has rows of {0} elements that start {1} elements apart",
-                     "use a pitch of at least {0} that is a multiple of 32",
-                     {columns, pitch}});
+  requirePitch(footprint, columns, pitch, 32);
   footprint.require(count <= columns, Fault::Parameter,
                     {"picks {0} of {1} elements", "use at most count({1})", {count, columns}});
   for (auto [view, name] : {std::pair(getValues(), "values"), {getIndices(), "indices"}})

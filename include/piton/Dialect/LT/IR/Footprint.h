@@ -150,6 +150,8 @@ Expr describeBufferLength(Footprint &footprint, Value owner, const Expr &buffers
 abi::Pipe pipeOf(KernelOp op, StringRef clause, unsigned position = 0);
 /// Requires that a `pipes` clause, if there is one, names two different pipes.
 void requireTwoPipes(Footprint &footprint);
+/// Requires that rows do not overlap, and start a multiple of this power of two apart.
+void requirePitch(Footprint &footprint, const Expr &columns, const Expr &pitch, int64_t multiple);
 
 /// The lanes of a repeat of this type.
 int64_t lanesPerRepeat(Type element);
