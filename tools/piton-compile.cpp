@@ -64,6 +64,8 @@ struct Flags : CompileFlags {
       "local-bytes", ours, cl::value_desc("N"), cl::init(DeviceOptions().localBytes),
       cl::desc("With --emit=ascendc, the size of the Unified Buffer (default: 196608)")};
 
+  bool hasExports() const { return emit >= Emit::Object || !header.empty(); }
+
   /// What is wrong with the command line, or an empty string.
   std::string findMisuse(const FileNames &sources) const {
     const std::array written = {&output, &header, &depfile};
@@ -139,7 +141,7 @@ llvm::Error writeOutputs(const Flags &flags, ModuleOp module, LlvmProgram &progr
                          const FileNames &sources, const char *tool) {
   Library library(flags.prefix.empty() ? path::stem(flags.file) : StringRef(flags.prefix),
                   findEntryPoints(module));
-  if (flags.emit >= Emit::Object || !flags.header.empty()) {
+  if (flags.hasExports()) {
     library.warnOfNumberedNames();
     library.addExports(program.getModule(), Target::of(module));
   }
@@ -175,7 +177,7 @@ int compile(int argc, char **argv) {
 
   llvm::Expected<SourceOptions> how = flags.sourceOptions(flags.file);
   if (!how)
-    return complain(llvm::toString(how.takeError()), Misused);
+    return complain(how.takeError(), Misused);
 
   PipelineOptions options = flags.pipelineOptions();
   options.triple = flags.triple;
@@ -196,7 +198,7 @@ int compile(int argc, char **argv) {
     return error ? complain(std::move(error)) : Succeeded;
   }
   for (const EntryPoint &entry : findEntryPoints(compilation.getModule()))
-    if ((flags.emit >= Emit::Object || !flags.header.empty()) &&
+    if (flags.hasExports() &&
         !llvm::all_of(llvm::concat<const Type>(entry.type.getInputs(), entry.type.getResults()),
                       isHostType))
       emitWarning(entry.location) << "'@" << entry.name

@@ -69,7 +69,7 @@ static int optimize(int argc, char **argv) {
   llvm::Expected<SourceOptions> how = sourceFlags.sourceOptions(input);
   bool isCpp = ascendc::isSourceName(input);
   if (!how)
-    return complain(llvm::toString(how.takeError()), Misused);
+    return complain(how.takeError(), Misused);
   if (!isCpp && !how->outputs.empty())
     return complain("--out is for C++ here; in MLIR, write {piton.out} after the type", Misused);
 

@@ -393,7 +393,7 @@ extern "C" int pitonRunMain(int argc, char **argv) {
     llvm::Expected<PipelineOptions> options = flags.options();
     llvm::Expected<SourceOptions> how = flags.sourceOptions(flags.file, /*isEntryFree=*/true);
     if (llvm::Error error = llvm::joinErrors(options.takeError(), how.takeError()))
-      return complain(llvm::toString(std::move(error)), Misused);
+      return complain(std::move(error), Misused);
     return Run(flags, *options, *how).perform();
   });
 }

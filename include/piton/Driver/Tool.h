@@ -15,9 +15,9 @@ int runTool(const char *programPath, function_ref<int()> body);
 /// Prints "TOOL: error: MESSAGE", and gives the status.
 int complain(const Twine &message, ExitStatus status = Failed);
 /// An error with no text has been reported already.
-inline int complain(llvm::Error error) {
+inline int complain(llvm::Error error, ExitStatus status = Failed) {
   std::string message = llvm::toString(std::move(error));
-  return message.empty() ? Failed : complain(message);
+  return message.empty() ? status : complain(message, status);
 }
 
 /// LLVM registers thousands of options as it loads, some with names that Piton needs. Call this
