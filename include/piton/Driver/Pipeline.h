@@ -26,7 +26,7 @@ struct PipelineOptions {
 void buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options);
 
 struct DeviceOptions {
-  int64_t blocks = 8, localBytes = 192 * 1024;
+  int64_t blocks = 8, localBytes = abi::kUnifiedBufferBytes;
 };
 
 /// `--convert-nd-to-lt`.
