@@ -1,4 +1,4 @@
-// One source on its way to machine code.
+// One source on its way to machine code, or to Ascend C.
 
 #include "piton/Driver/Compilation.h"
 #include "Progress.h"

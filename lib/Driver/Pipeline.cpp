@@ -1,4 +1,4 @@
-// The whole way from a program to the LLVM dialect, in named stages.
+// The pipelines, in named stages: to the LLVM dialect, and to kernels for the device.
 
 #include "piton/Driver/Pipeline.h"
 #include "piton/Codegen/Passes.h"

@@ -6,7 +6,8 @@
 
 namespace piton {
 
-/// Puts the name of each function's arguments, and of each local buffer, into its location.
+/// Puts the name of each function's arguments, and of each local buffer, into its location. With
+/// `namesAll`, it names the results and region arguments of all ops without tensors too.
 void nameValuesAsInSource(mlir::ModuleOp module, llvm::SourceMgr &sources, bool namesAll = false);
 
 } // namespace piton

@@ -1,4 +1,4 @@
-// One source on its way to machine code.
+// One source on its way to machine code, or to Ascend C.
 #pragma once
 
 #include "piton/Driver/Backend.h"
@@ -24,7 +24,7 @@ public:
   std::unique_ptr<LlvmProgram> compile();
   /// Turns the module's tensor programs into launches of `lt` kernels, if it has any.
   LogicalResult generateKernels(const DeviceOptions &device);
-  /// Does that too.
+  /// Generates kernels as above, and prints all kernels as Ascend C.
   FailureOr<std::string> writeAscendC(const DeviceOptions &device);
   /// Whether the compiled code needs a `Watcher`.
   bool isWatched();

@@ -1,4 +1,4 @@
-// The whole way from a program to the LLVM dialect.
+// The pipelines: from a program to the LLVM dialect, and to kernels for the device.
 #pragma once
 
 #include "piton/Runtime/CheckOptions.h"
@@ -23,6 +23,7 @@ struct PipelineOptions {
   runtime::CheckOptions checker = {};
 };
 
+/// It leaves `--lt-warn-capacity` to its caller, since `piton-opt` runs that ahead of any passes.
 void buildCpuPipeline(OpPassManager &passes, const PipelineOptions &options);
 
 struct DeviceOptions {

@@ -99,8 +99,9 @@ private:
     return found;
   }
 
-  //===--- The network: a bitonic sort in which key `i` is lane `i / Count` of register `i % Count`
-  //---===//
+  //===--- The network ---===//
+
+  // A bitonic sort, in which key `i` is lane `i / Count` of register `i % Count`.
 
   template <int Mask, int... Lane>
   static Vector swapLanes(Vector keys, std::integer_sequence<int, Lane...>) {

@@ -26,7 +26,7 @@ struct Signature {
 
 /// Whether an element type is among classes such as "F I C". An empty list has them all.
 bool isInClasses(Type element, StringRef classes);
-/// Such as "a float or an integer type".
+/// Their members, such as "f16, bf16, f32 or f64".
 std::string describeClasses(StringRef classes);
 /// Of a tensor, or of a ragged or sparse one.
 Type elementOf(Type type);
