@@ -6,6 +6,8 @@
 #include "GuardTensors.h"
 #include "Upstream/Expansions.h"
 
+#include "llvm/ADT/TypeSwitch.h"
+
 using namespace piton;
 
 void piton::guardEqualSizes(Emitter &e, ArrayRef<Expr> sizes, ArrayRef<Expr> needed) {

@@ -5,6 +5,7 @@
 #include "Expansions.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace piton::upstream {
 

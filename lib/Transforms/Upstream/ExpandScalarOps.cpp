@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <cmath>
 #include <numbers>

@@ -5,6 +5,7 @@
 #include "Expansions.h"
 
 #include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace piton::upstream {
 
