@@ -63,6 +63,10 @@ private:
         !isa_and_present<DispatchOp>(rootOf(table.lookup<FusedKernelOp>(dispatch.getKernel())))) {
       known->second = Stage::of(dispatch, table, symbols);
       hasError |= !known->second;
+      // A schedule may have been edited. `--piton-tile-kernels` refuses one that does not suit.
+      if (Stage *stage = known->second.get();
+          stage && stage->strategy() == Strategy::Matmul && !(stage->nest && stage->nest->product))
+        known->second = nullptr;
     }
     return known->second.get();
   }
