@@ -11,6 +11,7 @@
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -22,12 +23,12 @@ namespace piton {
 using namespace piton;
 
 bool piton::synchronizes(ModuleOp module) {
-  bool found = false;
-  module.walk([&](piton::CallOp call) {
-    found |= llvm::is_contained({"sync_all", "poll", "cross_core_wait_flag", "ib_set", "ib_wait"},
-                                call.getCallee());
+  return containsOp(module, [](Operation *op) {
+    auto call = dyn_cast<piton::CallOp>(op);
+    return call &&
+           llvm::is_contained({"sync_all", "poll", "cross_core_wait_flag", "ib_set", "ib_wait"},
+                              call.getCallee());
   });
-  return found;
 }
 
 /// What cannot pass through a slot, or is better known than loaded, is made again in the region.

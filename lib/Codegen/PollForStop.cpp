@@ -9,6 +9,7 @@
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 namespace piton {
 #define GEN_PASS_DEF_POLLFORSTOPPASS
@@ -21,11 +22,9 @@ using namespace piton;
 /// that users write have a poll from the start.
 static bool mayRunLong(Operation *loop) {
   constexpr uint64_t kShort = 256;
-  bool isInnermost = !loop->walk([&](Operation *op) {
-                            return WalkResult(failure(
-                                op != loop && isa<LoopLikeOpInterface, LanesOp, func::CallOp>(op)));
-                          })
-                          .wasInterrupted();
+  bool isInnermost = !containsOp(loop, [&](Operation *op) {
+    return op != loop && isa<LoopLikeOpInterface, LanesOp, func::CallOp>(op);
+  });
   StringRef origin = sourceOpName(loop->getLoc());
   auto counted = dyn_cast<scf::ForOp>(loop);
   if (!counted)

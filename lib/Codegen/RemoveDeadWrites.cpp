@@ -8,8 +8,7 @@
 
 #include "MemoryFacts.h"
 #include "piton/Codegen/Passes.h"
-
-#include "mlir/IR/Iterators.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 namespace piton {
 #define GEN_PASS_DEF_REMOVEDEADWRITESPASS
@@ -97,10 +96,7 @@ struct RemoveDeadWrites : piton::impl::RemoveDeadWritesPassBase<RemoveDeadWrites
   void runOnOperation() override {
     // A dead write may have been the only use of a read, which kept another write alive.
     for (int round = 0; round < 8; ++round) {
-      getOperation().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-        if (isOpTriviallyDead(op))
-          op->erase();
-      });
+      eraseDeadOps(getOperation());
       if (!eraseDeadWrites())
         break;
     }

@@ -9,6 +9,7 @@
 #include "piton/Codegen/Passes.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -105,14 +106,13 @@ struct SplitFunctions : piton::impl::SplitFunctionsPassBase<SplitFunctions> {
     if (failed(requireGuards(module)))
       return signalPassFailure();
     // A kernel's buffers live as long as their region, so their ops must stay in it.
-    WalkResult early = module.walk([](Operation *op) {
+    auto isEarly = [](Operation *op) {
       auto buffer = dyn_cast<AllocOp>(op);
-      bool isEarly = op->getName().getDialectNamespace() == "lt" || isa<ParallelOp, LaunchOp>(op) ||
-                     llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
-                     (buffer && !buffer.getScratch());
-      return isEarly ? WalkResult::interrupt() : WalkResult::advance();
-    });
-    if (early.wasInterrupted())
+      return op->getName().getDialectNamespace() == "lt" || isa<ParallelOp, LaunchOp>(op) ||
+             llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
+             (buffer && !buffer.getScratch());
+    };
+    if (containsOp(module, isEarly))
       return;
     SymbolTable symbols(module);
     for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))

@@ -10,6 +10,7 @@
 #include "BufferTable.h"
 #include "NestBuilder.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/TensorOpt/Passes.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -307,8 +308,7 @@ struct AssignBuffers : piton::impl::AssignBuffersPassBase<AssignBuffers> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     auto old = llvm::filter_to_vector(module.getOps<func::FuncOp>(), [](func::FuncOp function) {
-      return function.walk([](Operation *op) { return WalkResult(failure(hasTensors(op))); })
-          .wasInterrupted();
+      return containsOp(function, hasTensors);
     });
     if (old.empty())
       return;

@@ -10,6 +10,7 @@
 #include "Constants.h"
 #include "Generics.h"
 #include "LinalgReader.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/TensorOpt/Passes.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"

@@ -3,6 +3,7 @@
 // UnfoldProducts.cpp, Winograd.cpp and DotProducts.cpp have the rewrites, each with an example.
 
 #include "Products.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/TensorOpt/Passes.h"
 
 namespace piton {

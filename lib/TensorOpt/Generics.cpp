@@ -4,7 +4,6 @@
 #include "LinalgReader.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "mlir/IR/Iterators.h"
 
 namespace piton::kernel {
 
@@ -17,13 +16,6 @@ void replace(Operation *op, Value replacement) {
   }
   result.replaceAllUsesWith(replacement);
   op->erase();
-}
-
-void eraseDeadOps(Operation *root) {
-  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-    if (op != root && isOpTriviallyDead(op))
-      op->erase();
-  });
 }
 
 //===--- Building ---===//

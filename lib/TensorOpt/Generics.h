@@ -7,17 +7,8 @@
 
 namespace piton::kernel {
 
-/// Listed ahead, so that they can be rewritten.
-template <typename Op>
-SmallVector<Op> opsIn(Operation *root) {
-  SmallVector<Op> ops;
-  root->walk([&](Op op) { ops.push_back(op); });
-  return ops;
-}
-
 /// The replacement is reshaped, if its type is another.
 void replace(Operation *op, Value replacement);
-void eraseDeadOps(Operation *root);
 
 /// With a `?` for each size that is no literal.
 RankedTensorType tensorType(Type element, ArrayRef<Expr> sizes);

@@ -8,6 +8,7 @@
 
 #include "Generics.h"
 #include "piton/Codegen/Target.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/TensorOpt/Passes.h"
 #include "piton/TensorOpt/Polynomial.h"
 

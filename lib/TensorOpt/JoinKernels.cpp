@@ -6,12 +6,15 @@
 //                                                  }
 //                                                  %y = piton.dispatch @joined ins(%q, %k, %v)
 
-#include "Generics.h"
 #include "KernelTable.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/TensorOpt/Chain.h"
 #include "piton/TensorOpt/Passes.h"
 #include "piton/TensorOpt/Tiling.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace piton {
 #define GEN_PASS_DEF_JOINKERNELSPASS

@@ -2,15 +2,14 @@
 
 #include "KernelTable.h"
 #include "NestBuilder.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/IR/Iterators.h"
 
 namespace piton::kernel {
 
 bool mayFault(FusedKernelOp kernel) {
-  return kernel
-      .walk([](Operation *op) { return WalkResult(failure(isa<TensorScatterOp, GuardOp>(op))); })
-      .wasInterrupted();
+  return containsOp(kernel, llvm::IsaPred<TensorScatterOp, GuardOp>);
 }
 
 static llvm::hash_code hashOf(FusedKernelOp kernel) {
@@ -44,9 +43,7 @@ static void eraseCopiedOps(func::FuncOp function) {
 
 /// A kernel that stores a tensor on its way runs later than the op that made it did.
 static void moveReshapesAfterInputs(func::FuncOp function) {
-  SmallVector<TensorReshapeOp> reshapes;
-  function.walk([&](TensorReshapeOp reshape) { reshapes.push_back(reshape); });
-  for (TensorReshapeOp reshape : reshapes)
+  for (TensorReshapeOp reshape : opsIn<TensorReshapeOp>(function))
     if (Operation *maker = reshape.getInput().getDefiningOp();
         maker && maker->getBlock() == reshape->getBlock() && reshape->isBeforeInBlock(maker))
       reshape->moveAfter(maker);

@@ -5,6 +5,7 @@
 
 #include "Fusion.h"
 #include "NestBuilder.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/IRMapping.h"
@@ -69,8 +70,7 @@ private:
     // What the copy takes from outside is built ahead of it.
     Operation *twin = inside.clone(*op);
     inside.setInsertionPoint(twin);
-    SmallVector<Operation *> originals;
-    op->walk([&](Operation *nested) { originals.push_back(nested); });
+    SmallVector<Operation *> originals = opsIn<Operation *>(op);
     Operation **original = originals.begin();
     twin->walk([&](Operation *nested) {
       for (OpOperand &use : (*original++)->getOpOperands())

@@ -9,6 +9,7 @@
 #include "PrepareResults.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/TensorOpt/Passes.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"

@@ -6,6 +6,7 @@
 #include "piton/Dialect/LT/IR/ControlOps.h"
 #include "piton/Dialect/LT/IR/MemoryOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
 #include "mlir/Dialect/SCF/Transforms/Patterns.h"
@@ -70,9 +71,7 @@ LogicalResult takeApartRemainingViews(ModuleOp module) {
   if (failed(applyPartialConversion(module, target, std::move(patterns))))
     return failure();
 
-  SmallVector<UnrealizedConversionCastOp> casts;
-  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
-  reconcileUnrealizedCasts(casts);
+  reconcileUnrealizedCasts(opsIn<UnrealizedConversionCastOp>(module));
   return success();
 }
 

@@ -13,9 +13,9 @@
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/ND/IR/CoreOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Iterators.h"
 
 namespace piton {
 #define GEN_PASS_DEF_DECOMPOSENDPASS
@@ -43,10 +43,7 @@ static void tidy(func::FuncOp function, Graph &graph) {
     op->replaceAllUsesWith(graph.cross(graph.wrap(op->getOperand(0)), op->getResult(0).getType()));
     op->erase();
   });
-  function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
-      op->erase();
-  });
+  eraseDeadOps(function);
 }
 
 namespace {

@@ -10,6 +10,7 @@
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/ND/IR/CoreOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -286,9 +287,8 @@ static void lowerFunction(func::FuncOp function) {
   };
   mergeEqualValues();
   DenseSet<Value> unsignedValues = dropSignedness(function);
-  SmallVector<Operation *> ops, lowered;
-  function.walk([&](Operation *op) { ops.push_back(op); });
-  for (Operation *op : ops) {
+  SmallVector<Operation *> lowered;
+  for (Operation *op : opsIn<Operation *>(function)) {
     foldScalar(op);
     if (!isa<NdDialect>(op->getDialect()))
       continue;

@@ -8,6 +8,7 @@
 #include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/TensorOps.h"
 #include "piton/Dialect/Piton/IR/TileOps.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -141,9 +142,7 @@ static LogicalResult convertUpstreamOps(ModuleOp module, LLVMTypeConverter &conv
   config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
   if (failed(applyFullConversion(module, target, std::move(patterns), config)))
     return failure();
-  SmallVector<UnrealizedConversionCastOp> casts;
-  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
-  reconcileUnrealizedCasts(casts);
+  reconcileUnrealizedCasts(opsIn<UnrealizedConversionCastOp>(module));
   return success();
 }
 

@@ -2,6 +2,7 @@
 
 #include "piton/Dialect/Piton/IR/Stages.h"
 #include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -29,11 +30,8 @@ static bool usesTensors(func::FuncOp function) {
   return llvm::any_of(
              llvm::concat<const Type>(function.getArgumentTypes(), function.getResultTypes()),
              isTensor) ||
-         function
-             .walk([&](Operation *op) {
-               return WalkResult(failure(llvm::any_of(op->getResultTypes(), isTensor)));
-             })
-             .wasInterrupted();
+         containsOp(function,
+                    [&](Operation *op) { return llvm::any_of(op->getResultTypes(), isTensor); });
 }
 
 LogicalResult piton::requireDenseTensors(Operation *root) {
