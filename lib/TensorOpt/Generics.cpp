@@ -11,8 +11,7 @@ void replace(Operation *op, Value replacement) {
   Value result = op->getResult(0);
   if (result.getType() != replacement.getType()) {
     Emitter e(op);
-    replacement = TensorReshapeOp::create(e, result.getType(), replacement,
-                                          dynamicSizes(e, result.getType(), sizesOf(e, result)));
+    replacement = createReshape(e, replacement, result.getType(), sizesOf(e, result));
   }
   result.replaceAllUsesWith(replacement);
   op->erase();
@@ -40,8 +39,7 @@ Value filled(Emitter &e, Value scalar, ArrayRef<Expr> sizes) {
 }
 
 Value reshaped(Emitter &e, Value tensor, ArrayRef<Expr> sizes) {
-  Type type = tensorType(getElementTypeOrSelf(tensor), sizes);
-  return TensorReshapeOp::create(e, type, tensor, dynamicSizes(e, type, sizes));
+  return createReshape(e, tensor, tensorType(getElementTypeOrSelf(tensor), sizes), sizes);
 }
 
 Value transposed(Emitter &e, Value tensor, ArrayRef<int64_t> order) {

@@ -62,8 +62,7 @@ private:
       return createEmpty(outside, tensor.getType(), sizes);
     if (base->get().getType() == tensor.getType())
       return base->get();
-    return TensorReshapeOp::create(outside, tensor.getType(), base->get(),
-                                   dynamicSizes(outside, tensor.getType(), sizes));
+    return createReshape(outside, base->get(), tensor.getType(), sizes);
   }
 
   void copy(Operation *op) {
@@ -131,8 +130,7 @@ private:
     if (model.getType() == tensor.getType() &&
         llvm::cast<ShapedType>(model.getType()).hasStaticShape())
       return tensor;
-    return TensorReshapeOp::create(inside, model.getType(), tensor,
-                                   dynamicSizes(inside, model.getType(), sizesInside(model)));
+    return createReshape(inside, tensor, model.getType(), sizesInside(model));
   }
 
   Value loadedTensor(Value tensor) { return inShapeOf(tensor, argumentFor(originOf(tensor))); }

@@ -29,8 +29,7 @@ static Exprs numbersOf(Emitter &e, ArrayRef<OpFoldResult> numbers) {
 }
 
 static void replaceByReshape(Emitter &e, Operation *op, ArrayRef<Expr> sizes) {
-  Type type = op->getResult(0).getType();
-  replace(op, TensorReshapeOp::create(e, type, op->getOperand(0), dynamicSizes(e, type, sizes)));
+  replace(op, createReshape(e, op->getOperand(0), op->getResult(0).getType(), sizes));
 }
 
 static void prepareReshape(Operation *op) {
@@ -77,8 +76,8 @@ static void restoreDroppedAxes(tensor::InsertSliceOp insert) {
     return;
   Emitter e(insert);
   Type type = insert.getType().clone(insert.getStaticSizes());
-  insert.getSourceMutable().assign(TensorReshapeOp::create(
-      e, type, insert.getSource(), dynamicSizes(e, type, numbersOf(e, insert.getMixedSizes()))));
+  insert.getSourceMutable().assign(
+      createReshape(e, insert.getSource(), type, numbersOf(e, insert.getMixedSizes())));
 }
 
 /// One thread may have to fill all of a border, so that must not be much larger than what is

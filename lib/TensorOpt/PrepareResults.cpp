@@ -84,13 +84,13 @@ void dropKeptAxes(linalg::GenericOp op) {
   if (auto fill = init.getDefiningOp<linalg::FillOp>())
     init = linalg::FillOp::create(e, fill.getInputs(), createEmpty(e, type, sizes)).getResult(0);
   else
-    init = TensorReshapeOp::create(e, type, init, dynamicSizes(e, type, sizes));
+    init = createReshape(e, init, type, sizes);
   maps.back() = maps.back().getSubMap(axes);
   op.setIndexingMapsAttr(e.getAffineMapArrayAttr(maps));
   op.getOutputsMutable().assign(init);
   result.setType(type);
   e.setInsertionPointAfter(op);
-  auto restored = TensorReshapeOp::create(e, full, result, dynamicSizes(e, full, fullSizes));
+  TensorReshapeOp restored = createReshape(e, result, full, fullSizes);
   result.replaceAllUsesExcept(restored, restored);
 }
 

@@ -79,7 +79,7 @@ private:
   Value inTypeOfResult(Value tensor) {
     if (tensor.getType() == type)
       return tensor;
-    return TensorReshapeOp::create(e, type, tensor, dynamicSizes(e, type, resultSizes()));
+    return createReshape(e, tensor, type, resultSizes());
   }
 
   /// A `linalg.generic` whose body gets one element of each input, and last the result's. Inputs of

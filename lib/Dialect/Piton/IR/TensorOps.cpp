@@ -173,6 +173,10 @@ Value piton::createEmpty(Emitter &e, Type type, ArrayRef<Expr> sizes) {
                                                      [&](Value size) { return e.index(e(size)); }));
 }
 
+TensorReshapeOp piton::createReshape(Emitter &e, Value tensor, Type type, ArrayRef<Expr> sizes) {
+  return TensorReshapeOp::create(e, type, tensor, dynamicSizes(e, type, sizes));
+}
+
 bool piton::isLinear(AffineExpr index) {
   if (auto binary = dyn_cast<AffineBinaryOpExpr>(index))
     return (index.getKind() == AffineExprKind::Add ||

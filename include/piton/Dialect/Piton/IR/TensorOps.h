@@ -27,6 +27,7 @@ Expr numberOf(Emitter &e, OpFoldResult number);
 /// The sizes for which a type has a `?`.
 SmallVector<Value> dynamicSizes(Emitter &e, Type type, ArrayRef<Expr> sizes);
 Value createEmpty(Emitter &e, Type type, ArrayRef<Expr> sizes);
+TensorReshapeOp createReshape(Emitter &e, Value tensor, Type type, ArrayRef<Expr> sizes);
 
 /// Whether it is a sum of multiples of loops, and a constant.
 bool isLinear(AffineExpr index);
