@@ -110,11 +110,7 @@ private:
         return OpFoldResult(e.index(numberOf(e, number)));
       });
     };
-    SmallVector<OpFoldResult> sizes;
-    for (auto [size, fixed] :
-         llvm::zip_equal(sizesOf(e, source), cast<ShapedType>(source.getType()).getShape()))
-      sizes.push_back(ShapedType::isDynamic(fixed) ? OpFoldResult(e.index(size))
-                                                   : e.getIndexAttr(fixed));
+    SmallVector<OpFoldResult> sizes = mixedSizesOf(e, source);
     replaceByImage(
         insert, {tensor::InsertSliceOp::create(e, source, dest, numbers(insert.getMixedOffsets()),
                                                sizes, numbers(insert.getMixedStrides())),

@@ -195,11 +195,7 @@ private:
       return llvm::map_to_vector(numbers,
                                  [&](Value number) { return OpFoldResult(e.index(e(number))); });
     };
-    SmallVector<OpFoldResult> sizes;
-    for (auto [size, fixed] :
-         llvm::zip_equal(sizesOf(e, part), llvm::cast<ShapedType>(part.getType()).getShape()))
-      sizes.push_back(ShapedType::isDynamic(fixed) ? OpFoldResult(e.index(size))
-                                                   : e.getIndexAttr(fixed));
+    SmallVector<OpFoldResult> sizes = mixedSizesOf(e, part);
     return tensor::InsertSliceOp::create(e, part, base, indices(update.getStarts()), sizes,
                                          indices(update.getSteps()));
   }

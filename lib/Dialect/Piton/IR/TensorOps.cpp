@@ -155,6 +155,15 @@ Exprs piton::sizesOf(Emitter &e, Value tensor) {
   return sizes;
 }
 
+SmallVector<OpFoldResult> piton::mixedSizesOf(Emitter &e, Value tensor) {
+  SmallVector<OpFoldResult> sizes;
+  for (auto [size, fixed] :
+       llvm::zip_equal(sizesOf(e, tensor), cast<ShapedType>(tensor.getType()).getShape()))
+    sizes.push_back(ShapedType::isDynamic(fixed) ? OpFoldResult(e.index(size))
+                                                 : e.getIndexAttr(fixed));
+  return sizes;
+}
+
 Expr piton::numberOf(Emitter &e, OpFoldResult number) {
   return isa<Value>(number) ? e(cast<Value>(number)) : Expr(*getConstantIntValue(number));
 }

@@ -23,6 +23,8 @@ Value destinationOf(Value tensor);
 ValueRange statedSizesOf(Value tensor);
 /// All its sizes. One that no op states becomes a `tensor.dim` right after the tensor.
 Exprs sizesOf(Emitter &e, Value tensor);
+/// The same as the ops on slices take them: an attribute for each size that its type has.
+SmallVector<OpFoldResult> mixedSizesOf(Emitter &e, Value tensor);
 Expr numberOf(Emitter &e, OpFoldResult number);
 /// The sizes for which a type has a `?`.
 SmallVector<Value> dynamicSizes(Emitter &e, Type type, ArrayRef<Expr> sizes);
