@@ -85,7 +85,7 @@ bool Stage::walksInStep(Value tensor) {
            if (node->kind != Node::Load || operandOf(node) != tensor)
              return true;
            // A product takes all the rows of its right factor, and its later ops have other loops.
-           bool isAllowed = !nest->product || node == nest->product->operands[0];
+           bool isAllowed = !nest->product || node == nest->leftFactor();
            return isAllowed && node->operands.empty() && !node->mask &&
                   symbols.countOf(node->source) != 1 &&
                   walksInStep(node->position, slabLoopsOf(*nest), tensor);

@@ -79,10 +79,10 @@ namespace {
 
 class DotRewriter {
 public:
-  DotRewriter(linalg::GenericOp op, const Target &target)
+  DotRewriter(linalg::GenericOp op, unsigned leftFactor, const Target &target)
       : op(op), target(target), e(op), element(getElementTypeOrSelf(op.getResult(0))),
         factors(op.getInputs()), maps(op.getIndexingMapsArray()) {
-    if (maps[0].isFunctionOfDim(maps[2].getDimPosition(maps[2].getNumResults() - 1))) {
+    if (leftFactor == 1) {
       std::swap(factors[0], factors[1]);
       std::swap(maps[0], maps[1]);
     }
@@ -241,11 +241,13 @@ private:
 } // namespace
 
 Value useDotProducts(linalg::GenericOp op, const Target &target) {
-  Symbols symbols;
-  if (!isSumOfProducts(op) || isa<DotOp>(op.getBody()->front()) ||
-      LinalgReader::of(op, symbols)->kind != LinalgReader::Product)
+  if (!isSumOfProducts(op) || isa<DotOp>(op.getBody()->front()))
     return {};
-  Value product = DotRewriter(op, target).run();
+  Symbols symbols;
+  FailureOr<LinalgReader> reader = LinalgReader::of(op, symbols);
+  if (failed(reader) || reader->kind != LinalgReader::Product)
+    return {};
+  Value product = DotRewriter(op, reader->leftFactor, target).run();
   if (product)
     replace(op, product);
   return product;

@@ -163,9 +163,7 @@ private:
 
   void findProductsOfOneFactor(Stage *first) {
     constexpr size_t kMostProducts = 4, kMostUsers = 16;
-    auto leftOf = [](Stage *product) {
-      return product->operandOf(product->nest->product->operands[0]);
-    };
+    auto leftOf = [](Stage *product) { return product->operandOf(product->nest->leftFactor()); };
     Value left = leftOf(first);
     if (left.hasNUsesOrMore(kMostUsers))
       return;

@@ -57,6 +57,8 @@ public:
   Polynomials reducedSizes;
   /// Of a product's result. The last axis is that of its columns.
   SmallVector<int64_t, 2> batchAxes, rowAxes;
+  /// The operand of a product that has the result's rows.
+  unsigned leftFactor = 0;
 
 private:
   friend class BodyReader;
@@ -91,8 +93,6 @@ private:
   /// What the body gives for one element, before a reduction combines it.
   Value term;
   vector::CombiningKind combiner = {};
-  /// The operand of a product that has the result's rows.
-  unsigned leftFactor = 0;
 };
 
 /// The read in an `scf.if` that either reads an element or gives a value from outside; or null.

@@ -72,7 +72,7 @@ SmallVector<Axis> axesOf(const LoopNest &nest, const Polynomial &position, Array
 
 /// A tile runs along one axis of the left factor at a time, so the longest comes last.
 static void orderDepth(LoopNest &nest) {
-  const Polynomial &left = nest.product->operands[0]->position;
+  const Polynomial &left = nest.leftFactor()->position;
   LoopList &depth = nest.productLoops.depth;
   auto estimate = [&](const Polynomial &number) { return nest.symbols.estimate(number); };
   llvm::stable_sort(

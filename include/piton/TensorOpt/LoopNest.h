@@ -97,6 +97,9 @@ struct LoopNest {
   /// Whether values that depend on just these loops can be, or are, computed once for each row.
   bool admitsOuter(const LoopSet &loops) const;
   void setOuter(const LoopSet &loops);
+  /// Only if it has a product.
+  Node *leftFactor() const { return product->operands[0]; }
+  Node *rightFactor() const { return product->operands[1]; }
   /// Makes a read of a reshaped tensor read the reshape's input. It may split loops for that.
   void seeThroughReshape(Node &read, Value input);
   /// Turns the remaining reads into loads, and works out what each node depends on.

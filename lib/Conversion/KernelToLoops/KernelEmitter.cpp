@@ -88,7 +88,7 @@ FailureOr<bool> KernelEmitter::readStages(Strategy strategy, SymbolTable &table)
 }
 
 unsigned KernelEmitter::rightArgument() const {
-  return cast<BlockArgument>(nest->product->operands[1]->source).getArgNumber();
+  return cast<BlockArgument>(nest->rightFactor()->source).getArgNumber();
 }
 
 std::optional<RightFactor> KernelEmitter::factorAt(unsigned argument) {
@@ -97,7 +97,7 @@ std::optional<RightFactor> KernelEmitter::factorAt(unsigned argument) {
     if (tensor.hasOneUse() && *tensor.user_begin() == stage.dispatch)
       return stage.kernel->factorAt(tensor.use_begin()->getOperandNumber());
   if (!nest || kernel.getScheduleAttr().getStrategy() != Strategy::Matmul ||
-      rightArgument() != argument || nest->product->operands[0] == nest->product->operands[1] ||
+      rightArgument() != argument || nest->leftFactor() == nest->rightFactor() ||
       llvm::count_if(nest->order, [&](Node *node) { return node->source == tensor; }) != 1)
     return std::nullopt;
   RightFactor factor(*nest, kernel.getScheduleAttr(), [](const Polynomial &number) {

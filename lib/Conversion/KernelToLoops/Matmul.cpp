@@ -13,9 +13,8 @@ namespace {
 class MatmulEmitter {
 public:
   explicit MatmulEmitter(NestEmitter &loops)
-      : loops(loops), context(loops.context), nest(loops.nest), e(loops.e),
-        left(nest.product->operands[0]), element(left->type), bytes(bytesOf(element)),
-        batch(nest.productLoops.batch),
+      : loops(loops), context(loops.context), nest(loops.nest), e(loops.e), left(nest.leftFactor()),
+        element(left->type), bytes(bytesOf(element)), batch(nest.productLoops.batch),
         right(nest, context.schedule,
               [&](const Polynomial &number) { return context.evaluate(number); }),
         rowSpans(spansOfLeft(nest.productLoops.rows)),
@@ -100,7 +99,7 @@ private:
     if (packed.buffer)
       packed = packed + right.offsetOfPanel(indices, loops.at[n]);
     else
-      matrix = loops.walkOf(nest.product->operands[1]).base +
+      matrix = loops.walkOf(nest.rightFactor()).base +
                (right.offsetOfMatrix(indices) + loops.at[n] * right.columns.step * bytes);
 
     auto pack = [&](const MatrixProduct::Patch &patch, const Address &panel) {

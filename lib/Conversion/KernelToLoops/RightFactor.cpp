@@ -30,7 +30,7 @@ Expr offsetIn(ArrayRef<Span> spans, Expr number) {
 RightFactor::RightFactor(const LoopNest &nest, ScheduleAttr schedule, Evaluate evaluate)
     : element(nest.product->type),
       width(schedule.getRegisters().empty() ? 1 : schedule.getRegisters()[1]) {
-  const Polynomial &position = nest.product->operands[1]->position;
+  const Polynomial &position = nest.rightFactor()->position;
   start = evaluate(position.stepOf(kNoLoop));
   for (Loop loop : nest.productLoops.batch)
     batch.push_back(position.stepOf(loop) == 0 ? Span{1, 0}

@@ -93,7 +93,7 @@ void KernelEmitter::emitChain(KernelContext &context, const llvm::SmallBitVector
              countOf(factor.depth) * factor.columns.size / target.lanesOf(bytesOf(factor.element));
       if (!inner.panels.buffer) {
         inner.panels = e.temporary(factor.packedBytes());
-        factor.packAll(e, target, inner.addressOf(own->product->operands[1]->source), inner.panels);
+        factor.packAll(e, target, inner.addressOf(own->rightFactor()->source), inner.panels);
       }
     }
     panels.push_back(inner.panels);
