@@ -160,8 +160,7 @@ private:
     for (Node *node : nest->order) {
       if (node->kind != Node::Load)
         continue;
-      Value source =
-          originOf(op->getOperand(llvm::cast<BlockArgument>(node->source).getArgNumber()));
+      Value source = originOf(op->getOperand(argumentOf(node)));
       if (node->position != nest->stores[0].position || !node->operands.empty())
         readElsewhere.insert(source);
       else if (source.getDefiningOp<ReadVariableOp>() && buffers.diesHere(source))

@@ -20,10 +20,6 @@ std::unique_ptr<Stage> Stage::of(DispatchOp dispatch, SymbolTable &table, Symbol
   return stage;
 }
 
-Value Stage::operandOf(const Node *load) {
-  return dispatch->getOperand(cast<BlockArgument>(load->source).getArgNumber());
-}
-
 std::optional<Polynomial> Stage::translate(const Polynomial &number) {
   Polynomial sum;
   for (const Polynomial::Term &term : number.terms()) {

@@ -256,8 +256,7 @@ struct ChooseTiles : piton::impl::ChooseTilesPassBase<ChooseTiles> {
       return failure();
     simplifyLoops(*nest);
     auto hasConstantFactor = [&](DispatchOp dispatch) {
-      Value right =
-          dispatch->getOperand(cast<BlockArgument>(nest->rightFactor()->source).getArgNumber());
+      Value right = dispatch->getOperand(argumentOf(nest->rightFactor()));
       auto maker = right.getDefiningOp<DispatchOp>();
       return maker ? maker.getOnce() : matchPattern(right, m_Constant());
     };

@@ -27,7 +27,7 @@ public:
   /// Whether its slabs take equal shares of a tensor that it reads or gives, in order.
   bool walksInStep(Value tensor);
   /// The dispatch's operand that a load of the kernel reads.
-  Value operandOf(const Node *load);
+  Value operandOf(const Node *load) { return dispatch->getOperand(argumentOf(load)); }
 
   DispatchOp dispatch;
   FusedKernelOp kernel;

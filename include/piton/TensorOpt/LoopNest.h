@@ -141,6 +141,11 @@ private:
 LoopSet setOf(ArrayRef<Loop> loops);
 LoopSet loopsOf(ArrayRef<Polynomial> index);
 
+/// Which of its kernel's arguments a load reads.
+inline unsigned argumentOf(const Node *load) {
+  return cast<BlockArgument>(load->source).getArgNumber();
+}
+
 /// On a `linalg.generic` that only widens floats: a matrix product may read through it.
 inline constexpr StringLiteral kWidensFactorAttr = "widens_factor";
 

@@ -87,10 +87,6 @@ FailureOr<bool> KernelEmitter::readStages(Strategy strategy, SymbolTable &table)
          formsChain(llvm::map_to_vector(chain, [](auto &stage) { return stage.get(); }));
 }
 
-unsigned KernelEmitter::rightArgument() const {
-  return cast<BlockArgument>(nest->rightFactor()->source).getArgNumber();
-}
-
 std::optional<RightFactor> KernelEmitter::factorAt(unsigned argument) {
   Value tensor = kernel.getArgument(argument);
   for (StageEmitter &stage : stages)

@@ -28,7 +28,7 @@ private:
   FailureOr<bool> readOps(Strategy strategy);
   FailureOr<bool> readStages(Strategy strategy, SymbolTable &table);
   /// Of a product.
-  unsigned rightArgument() const;
+  unsigned rightArgument() const { return argumentOf(nest->rightFactor()); }
   void emitOps(KernelContext &context);
 
   // In Stages.cpp.
