@@ -240,17 +240,17 @@ private:
 
 } // namespace
 
-Value useDotProducts(linalg::GenericOp op, const Target &target) {
+bool useDotProducts(linalg::GenericOp op, const Target &target) {
   if (!isSumOfProducts(op) || isa<DotOp>(op.getBody()->front()))
-    return {};
+    return false;
   Symbols symbols;
   FailureOr<LinalgReader> reader = LinalgReader::of(op, symbols);
   if (failed(reader) || reader->kind != LinalgReader::Product)
-    return {};
+    return false;
   Value product = DotRewriter(op, reader->leftFactor, target).run();
   if (product)
     replace(op, product);
-  return product;
+  return product != nullptr;
 }
 
 } // namespace piton::kernel

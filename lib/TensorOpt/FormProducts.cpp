@@ -39,8 +39,8 @@ struct FormProducts : piton::impl::FormProductsPassBase<FormProducts> {
     });
   }
 
-  template <typename Rewrite>
-  void rewriteEach(func::FuncOp function, StringRef reason, Rewrite rewrite) {
+  void rewriteEach(func::FuncOp function, StringRef reason,
+                   function_ref<bool(linalg::GenericOp)> rewrite) {
     for (linalg::GenericOp op : reductionsIn(function))
       if (Location location = op.getLoc(); rewrite(op) && remarks)
         emitRemark(sourceLine(location)) << "'" << sourceOpName(location) << "' " << reason;

@@ -1,5 +1,4 @@
-// The rewrites of `--piton-form-products`. Each gives what takes the place of a sum of products, or
-// null if it leaves that alone.
+// The rewrites of `--piton-form-products`. Each says whether it has replaced a sum of products.
 #pragma once
 
 #include "Constants.h"
@@ -8,11 +7,11 @@
 
 namespace piton::kernel {
 
-/// A bare product of matrices, whose factors are converted ahead and, if need be, copied.
-linalg::GenericOp unfoldProduct(linalg::GenericOp op);
-/// A product of Winograd's transforms.
-linalg::GenericOp useWinograd(linalg::GenericOp op, const Constants &constants);
-/// A product of words that hold several numbers.
-Value useDotProducts(linalg::GenericOp op, const Target &target);
+/// By a bare product of matrices, whose factors are converted ahead and, if need be, copied.
+bool unfoldProduct(linalg::GenericOp op);
+/// By a product of Winograd's transforms.
+bool useWinograd(linalg::GenericOp op, const Constants &constants);
+/// By a product of words that hold several numbers.
+bool useDotProducts(linalg::GenericOp op, const Target &target);
 
 } // namespace piton::kernel

@@ -51,7 +51,8 @@ public:
   explicit ProductRewriter(linalg::GenericOp op)
       : op(op), e(op), fixedSizes(op.getStaticLoopRanges()) {}
 
-  linalg::GenericOp run() {
+  /// The new product, or null.
+  Value run() {
     if (!findFactors() || !groupLoops() || !pays())
       return nullptr;
     if (canBeReadInPlace())
@@ -65,25 +66,22 @@ private:
   /// Below this size the tiles gain nothing, and above that count the windows take too much memory.
   static constexpr double kSmallest = 4, kMostCopied = 1 << 28;
 
-  linalg::GenericOp replaceByProduct(ValueRange matrices, ArrayRef<Expr> shape,
-                                     ArrayRef<AffineMap> maps) {
-    linalg::GenericOp product =
-        buildGeneric(e, matrices, filled(e, uniformValueOf(e, op.getOutputs()[0]), shape), maps,
-                     [](ArrayRef<Expr> in) { return in[2] + in[0] * in[1]; });
-    replace(op, product.getResult(0));
-    return product;
+  Value multiply(ValueRange matrices, ArrayRef<Expr> shape, ArrayRef<AffineMap> maps) {
+    return buildGeneric(e, matrices, filled(e, uniformValueOf(e, op.getOutputs()[0]), shape), maps,
+                        [](ArrayRef<Expr> in) { return in[2] + in[0] * in[1]; })
+        .getResult(0);
   }
 
-  linalg::GenericOp convertAhead() {
+  Value convertAhead() {
     auto converted = llvm::map_to_vector(factors, [&](const Factor &factor) {
       return convert(factor, e.getMultiDimIdentityMap(rankOf(factor.tensor)),
                      sizesOf(e, factor.tensor));
     });
-    return replaceByProduct(converted, sizesOf(e, op.getResult(0)),
-                            {factors[0].map, factors[1].map, op.getIndexingMapsArray().back()});
+    return multiply(converted, sizesOf(e, op.getResult(0)),
+                    {factors[0].map, factors[1].map, op.getIndexingMapsArray().back()});
   }
 
-  linalg::GenericOp copyAhead() {
+  Value copyAhead() {
     findSizes();
     SmallVector<AffineMap> maps;
     Value left = matrixOf(factors[0], rows, depth, maps),
@@ -91,7 +89,7 @@ private:
     SmallVector<Loops> axes = llvm::map_to_vector(batch, [](unsigned loop) { return Loops{loop}; });
     axes.append({rows, columns});
     maps.push_back(mapOf(axes));
-    return replaceByProduct({left, right}, sizesOfGroups(axes), maps);
+    return multiply({left, right}, sizesOfGroups(axes), maps);
   }
 
   bool findFactors() {
@@ -244,6 +242,11 @@ private:
 
 } // namespace
 
-linalg::GenericOp unfoldProduct(linalg::GenericOp op) { return ProductRewriter(op).run(); }
+bool unfoldProduct(linalg::GenericOp op) {
+  Value product = ProductRewriter(op).run();
+  if (product)
+    replace(op, product);
+  return product != nullptr;
+}
 
 } // namespace piton::kernel

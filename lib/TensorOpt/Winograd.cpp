@@ -113,13 +113,13 @@ static Value filtersInOrder(Emitter &e, linalg::GenericOp op, const Convolution 
       .getResult(0);
 }
 
-linalg::GenericOp useWinograd(linalg::GenericOp op, const Constants &constants) {
+bool useWinograd(linalg::GenericOp op, const Constants &constants) {
   if (!isSumOfProducts(op) || !getElementTypeOrSelf(op.getResult(0)).isF32() ||
       !constants.isWeight(op.getInputs()[1]))
-    return nullptr;
+    return false;
   std::optional<Convolution> convolution = Convolution::of(op);
   if (!convolution)
-    return nullptr;
+    return false;
   Emitter e(op);
   auto inNhwc = [&](Value tensor, ArrayRef<int64_t> axes) {
     Exprs all = sizesOf(e, tensor);
@@ -138,7 +138,7 @@ linalg::GenericOp useWinograd(linalg::GenericOp op, const Constants &constants) 
   out[3] = features;
   int64_t tile = chooseTile(out, channels), planes = (tile + 2) * (tile + 2);
   if (tile == 0)
-    return nullptr;
+    return false;
 
   auto transform = [&](WinogradPart part, Value tensor, ArrayRef<Expr> sizes,
                        ArrayRef<int64_t> padding = {0, 0}) {
@@ -161,7 +161,7 @@ linalg::GenericOp useWinograd(linalg::GenericOp op, const Constants &constants) 
                    {mapOf({0, 1, 2, 3, 5}), mapOf({0, 5, 4}), mapOf({0, 1, 2, 3, 4})},
                    [](ArrayRef<Expr> elements) { return elements[2] + elements[0] * elements[1]; });
   replace(op, transform(WinogradPart::Output, product.getResult(0), out));
-  return product;
+  return true;
 }
 
 } // namespace piton::kernel
