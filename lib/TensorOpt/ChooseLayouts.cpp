@@ -65,13 +65,11 @@ private:
   void replaceByImage(Operation *op, const Image &image) {
     Emitter e(op);
     Value result = op->getResult(0);
-    auto view = buildGeneric(e, image.stored, emptyLike(e, result),
-                             {AffineMap::getPermutationMap(image.axes.order(), e.getContext()),
-                              e.getMultiDimIdentityMap(image.axes.rank)},
-                             [](ArrayRef<Expr> elements) { return elements[0]; });
-    images[view.getResult(0)] = image;
+    AffineMap map = AffineMap::getPermutationMap(image.axes.order(), e.getContext());
+    Value view = copied(e, image.stored, map, emptyLike(e, result));
+    images[view] = image;
     // It stays until the end, so that no new value can be taken for it.
-    result.replaceAllUsesWith(view.getResult(0));
+    result.replaceAllUsesWith(view);
   }
 
   Value withChannelsLast(Emitter &e, Value tensor, const ImageAxes &axes) {

@@ -42,6 +42,12 @@ Value reshaped(Emitter &e, Value tensor, ArrayRef<Expr> sizes) {
   return createReshape(e, tensor, tensorType(getElementTypeOrSelf(tensor), sizes), sizes);
 }
 
+Value copied(Emitter &e, Value tensor, AffineMap map, Value empty) {
+  return buildGeneric(e, tensor, empty, {map, e.getMultiDimIdentityMap(rankOf(empty))},
+                      [](ArrayRef<Expr> in) { return in[0]; })
+      .getResult(0);
+}
+
 Value transposed(Emitter &e, Value tensor, ArrayRef<int64_t> order) {
   SmallVector<Expr> sizes = applyPermutation(ArrayRef(sizesOf(e, tensor)), order);
   if (Value scalar = uniformValueOf(e, tensor))
@@ -50,9 +56,7 @@ Value transposed(Emitter &e, Value tensor, ArrayRef<int64_t> order) {
   if (tensor.getDefiningOp<tensor::EmptyOp>())
     return empty;
   AffineMap map = AffineMap::getPermutationMap(invertPermutationVector(order), e.getContext());
-  return buildGeneric(e, tensor, empty, {map, e.getMultiDimIdentityMap(order.size())},
-                      [](ArrayRef<Expr> elements) { return elements[0]; })
-      .getResult(0);
+  return copied(e, tensor, map, empty);
 }
 
 linalg::GenericOp buildGeneric(Emitter &e, ValueRange inputs, Value init, ArrayRef<AffineMap> maps,

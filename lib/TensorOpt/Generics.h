@@ -16,6 +16,8 @@ Value emptyOf(Emitter &e, Type element, ArrayRef<Expr> sizes);
 Value emptyLike(Emitter &e, Value tensor);
 Value filled(Emitter &e, Value scalar, ArrayRef<Expr> sizes);
 Value reshaped(Emitter &e, Value tensor, ArrayRef<Expr> sizes);
+/// `map` takes an index of `empty` to that of the tensor's element which goes there.
+Value copied(Emitter &e, Value tensor, AffineMap map, Value empty);
 /// The result's axis `i` is the tensor's axis `order[i]`.
 Value transposed(Emitter &e, Value tensor, ArrayRef<int64_t> order);
 

@@ -106,11 +106,8 @@ static Value filtersInOrder(Emitter &e, linalg::GenericOp op, const Convolution 
   SmallVector<AffineExpr> renamed(op.getNumLoops(), e.getAffineConstantExpr(0));
   for (auto [axis, loop] : llvm::enumerate(convolution.filterLoops))
     renamed[cast<AffineDimExpr>(loop).getPosition()] = e.getAffineDimExpr(axis);
-  return buildGeneric(e, op.getInputs()[1], emptyOf(e, e.getF32Type(), sizes),
-                      {op.getIndexingMapsArray()[1].replaceDimsAndSymbols(renamed, {}, 4, 0),
-                       e.getMultiDimIdentityMap(4)},
-                      [](ArrayRef<Expr> elements) { return elements[0]; })
-      .getResult(0);
+  AffineMap map = op.getIndexingMapsArray()[1].replaceDimsAndSymbols(renamed, {}, 4, 0);
+  return copied(e, op.getInputs()[1], map, emptyOf(e, e.getF32Type(), sizes));
 }
 
 bool useWinograd(linalg::GenericOp op, const Constants &constants) {
