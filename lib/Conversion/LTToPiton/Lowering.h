@@ -122,6 +122,9 @@ void notifyOfUpstreamAccesses(Operation *op);
 /// Makes a loop that waits for another block let that block run. It is a race, but must not hang.
 void yieldIfPolling(scf::WhileOp loop);
 
+/// A score and an index, as the ops that sort keep them.
+inline constexpr int64_t kRecordBytes = 8;
+
 /// An integer that orders as the float does, with -0 below +0; NaN gives `nanKey`.
 Expr orderingKey(const Expr &x, int64_t nanKey);
 /// An i32 above its type's minimum that is greater for a score that sorts earlier.

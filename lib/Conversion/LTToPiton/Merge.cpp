@@ -7,7 +7,11 @@ using namespace piton;
 using namespace piton::lt;
 using vector::CombiningKind;
 
-static constexpr int64_t kRecordBytes = 8, kCountBits = 16;
+static constexpr int64_t kCountBits = 16;
+
+static Expr rankOfRecord(const Expr &record, Type score) {
+  return rankKey(record.toInt(score.getIntOrFloatBitWidth()).bitcast(score));
+}
 
 namespace {
 
@@ -33,7 +37,7 @@ public:
       List run = runs.emplace_back(reserve(list.length));
       e.lanes(list.length, 0, [&] {
         Expr record = e.read(e.getI64Type(), list.start);
-        Expr rank = rankKey(record.toInt(score.getIntOrFloatBitWidth()).bitcast(score)).toInt(64);
+        Expr rank = rankOfRecord(record, score).toInt(64);
         e.write(record, records.at(first));
         e.write((rank << kCountBits) + (kMiddleKey + kPlaces - first) - e.laneIndex(64), run.start);
       });
@@ -136,8 +140,7 @@ static Exprs moveOneRecord(Emitter &e, Type score, const List &dst, ArrayRef<Lis
     // An empty list reads the start of its buffer instead, which always exists.
     Expr record = e.load(e.getI64Type(),
                          {list.start.buffer, select(hasHead, list.at(heads[position]).offset, 0)});
-    Expr key = select(hasHead, rankKey(record.toInt(score.getIntOrFloatBitWidth()).bitcast(score)),
-                      INT32_MIN);
+    Expr key = select(hasHead, rankOfRecord(record, score), INT32_MIN);
     key = e.typed(key, e.getI32Type());
     Expr wins = position == 0 ? true : key > bestKey;
     best = select(wins, record, best);

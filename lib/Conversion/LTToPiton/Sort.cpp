@@ -6,8 +6,6 @@
 using namespace piton;
 using namespace piton::lt;
 
-static constexpr int64_t kRecordBytes = 8;
-
 /// Finds each record's place by counting those that rank before it, for all 32 at once.
 static void lower(Lowering &lowering, Sort32Op) {
   Emitter &e = lowering.e;
