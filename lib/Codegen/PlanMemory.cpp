@@ -131,8 +131,7 @@ void packIntoFrame(func::FuncOp function, FramePlan &plan) {
     if (placement.offset < 0)
       continue;
     e.setInsertionPoint(placement.buffer);
-    placement.buffer.replaceAllUsesWith(
-        AdvanceOp::create(e, frame, e.value(placement.offset)).getResult());
+    placement.buffer.replaceAllUsesWith(e.pointer({frame, placement.offset}));
     placement.buffer.erase();
   }
 }

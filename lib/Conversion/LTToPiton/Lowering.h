@@ -59,7 +59,7 @@ public:
 
   Address addressOf(const Access &access);
   /// The same as one pointer, for the runtime.
-  Expr pointerTo(const Address &at) { return e.make<AdvanceOp>(at.buffer, e.value(at.offset)); }
+  Expr pointerTo(const Address &at) { return e(e.pointer(at)); }
   /// The type of an access's lanes in `arith`: an integer, unless each lane is one element.
   Type laneTypeOf(const Access &access);
   /// Within a loop over lanes.
