@@ -147,7 +147,7 @@ void BufferTable::define(Value tensor, Value buffer, bool isOwned, ArrayRef<Expr
   stored[tensor].buffer = buffer;
   if (!sizes.empty())
     stored[tensor].sizes = Exprs(sizes);
-  if (isOwned && buffer)
+  if (isOwned)
     scope->owned.push_back(tensor);
 }
 

@@ -1,7 +1,6 @@
 // Lowers every `lt` op, and then the tensors and queues that cross calls and control flow.
 
 #include "Lowering.h"
-#include "piton/Codegen/Passes.h"
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/LT/IR/ControlOps.h"
 #include "piton/Dialect/LT/IR/MemoryOps.h"

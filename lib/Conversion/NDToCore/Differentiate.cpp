@@ -8,7 +8,8 @@
 
 namespace piton::nd {
 
-void eraseUnusedOps(Block &block) {
+/// Erases the ops on tensors in a block whose results nothing uses.
+static void eraseUnusedOps(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
     if (isa<NdDialect, PitonDialect>(op.getDialect()) && isOpTriviallyDead(&op))
       op.erase();

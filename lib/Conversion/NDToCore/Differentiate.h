@@ -16,7 +16,4 @@ struct Recording {
 FailureOr<Tensors> differentiate(const Recording &recording, const Tensor &target,
                                  const Tensor &seed, ArrayRef<SmallVector<Value, 2>> sources);
 
-/// Erases the ops on tensors in a block whose results nothing uses.
-void eraseUnusedOps(Block &block);
-
 } // namespace piton::nd

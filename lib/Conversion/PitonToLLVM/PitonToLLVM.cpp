@@ -1,7 +1,6 @@
 // Lowers vectorized code to the LLVM dialect.
 
 #include "LowerPitonOps.h"
-#include "piton/Codegen/Passes.h"
 #include "piton/Conversion/EntryPoints.h"
 #include "piton/Conversion/Passes.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
