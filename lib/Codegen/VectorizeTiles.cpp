@@ -6,6 +6,7 @@
 #include "piton/Dialect/Piton/IR/TileOps.h"
 
 #include "mlir/Support/DebugStringHelper.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <numeric>
 

@@ -14,6 +14,7 @@
 #include "piton/TensorOpt/Passes.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace piton {
 #define GEN_PASS_DEF_CHOOSELAYOUTSPASS

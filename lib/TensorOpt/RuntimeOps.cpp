@@ -2,6 +2,8 @@
 
 #include "BufferTable.h"
 
+#include "llvm/ADT/TypeSwitch.h"
+
 namespace piton::kernel {
 
 /// Runtime/Tensors/Call.h reads these arguments.

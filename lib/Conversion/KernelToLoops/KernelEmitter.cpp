@@ -4,6 +4,8 @@
 #include "NestEmitter.h"
 #include "piton/TensorOpt/Chain.h"
 
+#include "llvm/ADT/TypeSwitch.h"
+
 namespace piton::kernel {
 
 //===--- Reading ---===//
