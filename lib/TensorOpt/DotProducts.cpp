@@ -36,7 +36,9 @@ static ConstantIntRanges rangeOf(Value scalar, int steps) {
   if (auto extract = scalar.getDefiningOp<tensor::ExtractOp>())
     return rangeOfElements(extract.getTensor(), steps);
   auto known = scalar.getDefiningOp<InferIntRangeInterface>();
-  if (known && llvm::all_of(known->getOperandTypes(), llvm::IsaPred<IntegerType>))
+  // Upstream's range for `ceildivsi` leaves out the quotient of the least number.
+  if (known && !isa<arith::CeilDivSIOp>(*known) &&
+      llvm::all_of(known->getOperandTypes(), llvm::IsaPred<IntegerType>))
     known.inferResultRanges(llvm::map_to_vector(known->getOperands(),
                                                 [&](Value one) { return rangeOf(one, steps - 1); }),
                             [&](Value, const ConstantIntRanges &found) { range = found; });
