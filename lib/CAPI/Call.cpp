@@ -18,7 +18,7 @@ static bool overlap(const Array &a, const Array &b) {
 static llvm::Error copyWhatIsShared(const EntryPoint &entry, MutableArrayRef<Array> arrays) {
   for (auto [position, array] : llvm::enumerate(arrays)) {
     auto place = static_cast<int64_t>(position);
-    bool isOutput = llvm::is_contained(entry.outputs, place);
+    bool isOutput = entry.isOutput(place);
     auto collides = [&](int64_t other) {
       return other < std::ssize(arrays) && overlap(array, arrays[other]);
     };

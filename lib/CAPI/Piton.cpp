@@ -85,7 +85,7 @@ const char *pitonArgumentElement(const PitonFunction *function, size_t position)
 }
 
 int pitonArgumentIsOutput(const PitonFunction *function, size_t position) {
-  return llvm::is_contained(function->entry.outputs, static_cast<int64_t>(position)) ? 1 : 0;
+  return function->entry.isOutput(position) ? 1 : 0;
 }
 
 size_t pitonOutputCount(const PitonFunction *function) {

@@ -7,6 +7,7 @@
 #include "Buffers.h"
 #include "Generate/Formulas.h"
 #include "NarrowFloats.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/LT/IR/RearrangeOps.h"
 #include "piton/Dialect/LT/IR/ReduceOps.h"
@@ -245,8 +246,7 @@ static LogicalResult expandOps(func::FuncOp kernel) {
   // A launch must still match its kernel's parameters.
   if (lt::followsAscendApi(kernel) && kernel.isPublic())
     narrowFloats(kernel);
-  SmallVector<Operation *> ops;
-  kernel.walk([&](Operation *op) { ops.push_back(op); });
+  SmallVector<Operation *> ops = opsIn<Operation *>(kernel);
   bool counts = llvm::any_of(ops, llvm::IsaPred<lt::SetMaskCountOp>),
        hasCurrent = llvm::any_of(ops, usesCurrentMask);
   for (Operation *op : ops) {

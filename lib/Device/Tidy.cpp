@@ -5,6 +5,7 @@
 //   %at = arith.index_cast %p : i64 to index
 
 #include "LtBuilder.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/Piton/IR/LocalOps.h"
 
 #include "mlir/IR/Dominance.h"
@@ -51,8 +52,7 @@ static bool isUnused(Operation *op) {
 }
 
 void tidy(func::FuncOp function) {
-  SmallVector<Operation *> ops;
-  function.walk([&](Operation *op) { ops.push_back(op); });
+  SmallVector<Operation *> ops = opsIn<Operation *>(function);
   llvm::for_each(ops, countInIndex);
   function.walk([&](arith::IndexCastOp cast) {
     if (Value index = indexBehind(cast.getIn()); index && cast.getIn().getType().isInteger(64))

@@ -7,6 +7,7 @@ piton_library(PitonDialect SOURCES
   Piton/IR/LocalOps.cpp
   Piton/IR/Locations.cpp
   Piton/IR/PitonOps.cpp
+  Piton/IR/Ranges.cpp
   Piton/IR/Rounding.cpp
   Piton/IR/RuntimeFunctions.cpp
   Piton/IR/Stages.cpp
@@ -19,6 +20,7 @@ piton_library(PitonLTDialect LINKS PitonDialect PitonRuntime SOURCES
   LT/IR/ControlOps.cpp
   LT/IR/Effects.cpp
   LT/IR/ElementwiseOps.cpp
+  LT/IR/Escapes.cpp
   LT/IR/Footprint.cpp
   LT/IR/LTDialect.cpp
   LT/IR/MemoryOps.cpp

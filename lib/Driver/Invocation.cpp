@@ -85,7 +85,7 @@ static llvm::Expected<Array> bindArgument(const EntryPoint &entry, size_t positi
                                llvm::toString(adapted.takeError()));
   }
   auto memref = dyn_cast<MemRefType>(type);
-  if (!memref || !memref.hasStaticShape() || !llvm::is_contained(entry.outputs, position))
+  if (!memref || !memref.hasStaticShape() || !entry.isOutput(position))
     return makeError("input {0} of '{1}' is missing: give a value of type {2}; only trailing "
                      "piton.out arguments of "
                      "static shape may be left out",
@@ -186,7 +186,7 @@ SmallVector<Array, 0> piton::inputsForReference(const Invocation &call, ArrayRef
   auto choose = [&](bool withOutputs, bool skipsUnsuited) {
     SmallVector<Array, 0> chosen;
     for (auto [position, input] : llvm::enumerate(given))
-      if ((withOutputs || !llvm::is_contained(entry.outputs, static_cast<int64_t>(position))) &&
+      if ((withOutputs || !entry.isOutput(position)) &&
           (!skipsUnsuited || suits(input, chosen.size())))
         chosen.push_back(input);
     return chosen;

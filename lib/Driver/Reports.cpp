@@ -21,7 +21,7 @@ void piton::describeArguments(const Invocation &invocation, runtime::Watcher &wa
   for (auto [position, array] : llvm::enumerate(invocation.getArguments()))
     watcher.addArgument(
         array.at(0), array.bytes(),
-        llvm::is_contained(invocation.getEntry().outputs, static_cast<int64_t>(position)));
+        invocation.getEntry().isOutput(position));
 }
 
 /// Which element of which argument a byte is, or nothing if it lies elsewhere.

@@ -9,22 +9,23 @@
 
 #include "LinalgReader.h"
 #include "Products.h"
-
-#include "mlir/Interfaces/InferIntRangeInterface.h"
+#include "piton/Dialect/Piton/IR/Ranges.h"
 
 namespace piton::kernel {
+
+using llvm::ConstantRange;
 
 /// How many ops back a factor is followed.
 static constexpr int kMostSteps = 6;
 
 //===--- What the factors hold ---===//
 
-static ConstantIntRanges rangeOfElements(Value tensor, int steps);
+static ConstantRange rangeOfElements(Value tensor, int steps);
 
-static ConstantIntRanges rangeOf(Value scalar, int steps) {
+static ConstantRange rangeOf(Value scalar, int steps) {
   if (APInt fixed; matchPattern(scalar, m_ConstantInt(&fixed)))
-    return ConstantIntRanges::constant(fixed);
-  auto range = ConstantIntRanges::maxRange(ConstantIntRanges::getStorageBitwidth(scalar.getType()));
+    return fixed;
+  auto range = ConstantRange::getFull(widthOf(scalar));
   if (steps == 0)
     return range;
   auto argument = dyn_cast<BlockArgument>(scalar);
@@ -35,14 +36,7 @@ static ConstantIntRanges rangeOf(Value scalar, int steps) {
                : rangeOfElements(op.getMatchingOpOperand(argument)->get(), steps);
   if (auto extract = scalar.getDefiningOp<tensor::ExtractOp>())
     return rangeOfElements(extract.getTensor(), steps);
-  auto known = scalar.getDefiningOp<InferIntRangeInterface>();
-  // Upstream's range for `ceildivsi` leaves out the quotient of the least number.
-  if (known && !isa<arith::CeilDivSIOp>(*known) &&
-      llvm::all_of(known->getOperandTypes(), llvm::IsaPred<IntegerType>))
-    known.inferResultRanges(llvm::map_to_vector(known->getOperands(),
-                                                [&](Value one) { return rangeOf(one, steps - 1); }),
-                            [&](Value, const ConstantIntRanges &found) { range = found; });
-  return range;
+  return resultRange(scalar, [&](Value one) { return rangeOf(one, steps - 1); });
 }
 
 /// What the body gives, if a tensor is made element by element; or null.
@@ -52,14 +46,13 @@ static Value elementOf(Value tensor) {
                                                          : Value();
 }
 
-static ConstantIntRanges rangeOfElements(Value tensor, int steps) {
+static ConstantRange rangeOfElements(Value tensor, int steps) {
   if (auto pad = originOf(tensor).getDefiningOp<PadOp>(); pad && steps > 0)
     return rangeOfElements(pad.getSource(), steps - 1)
-        .rangeUnion(rangeOf(pad.getBorder(), steps - 1));
+        .unionWith(rangeOf(pad.getBorder(), steps - 1), ConstantRange::Signed);
   if (Value element = elementOf(tensor); element && steps > 0)
     return rangeOf(element, steps - 1);
-  return ConstantIntRanges::maxRange(
-      ConstantIntRanges::getStorageBitwidth(getElementTypeOrSelf(tensor)));
+  return ConstantRange::getFull(widthOf(tensor));
 }
 
 static bool isWidenedBf16(Value tensor, int steps) {
@@ -98,15 +91,15 @@ public:
                  : Value();
     if (!element.isInteger(32))
       return {};
-    ConstantIntRanges left = rangeOfElements(factors[0], kMostSteps),
+    ConstantRange left = rangeOfElements(factors[0], kMostSteps),
                       right = rangeOfElements(factors[1], kMostSteps);
-    auto fits = [](const ConstantIntRanges &range, unsigned bits) {
-      return range.smin().isSignedIntN(bits) && range.smax().isSignedIntN(bits);
+    auto fits = [](const ConstantRange &range, unsigned bits) {
+      return range.getSignedMin().isSignedIntN(bits) && range.getSignedMax().isSignedIntN(bits);
     };
-    int64_t least = left.smin().getSExtValue();
+    int64_t least = left.getSignedMin().getSExtValue();
     if (target.hasByteDot && maps[1].isProjectedPermutation() &&
-        left.smax().getSExtValue() - least <= UINT8_MAX && fits(right, 8) && findLoopToPack(4))
-      return multiplyBytes(left.umax().ule(UINT8_MAX) ? 0 : least);
+        left.getSignedMax().getSExtValue() - least <= UINT8_MAX && fits(right, 8) && findLoopToPack(4))
+      return multiplyBytes(left.getUnsignedMax().ule(UINT8_MAX) ? 0 : least);
     if (target.hasShortDot && fits(left, 16) && fits(right, 16) && findLoopToPack(2))
       return multiply(wordsOf(0, 2), wordsOf(1, 2), DotKind::Shorts);
     return {};

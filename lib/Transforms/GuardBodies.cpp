@@ -8,11 +8,11 @@
 // faults depend on its results so far, is guarded in place, and runs one element at a time.
 
 #include "GuardScalars.h"
+#include "piton/Dialect/Piton/IR/Ranges.h"
 #include "GuardTensors.h"
 #include "Upstream/Expansions.h"
 
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Interfaces/InferIntRangeInterface.h"
 
 #include <cmath>
 
@@ -116,12 +116,12 @@ private:
   void guard(tensor::ExtractOp extract) {
     for (auto [axis, index, size] :
          llvm::enumerate(extract.getIndices(), sizesOf(e, extract.getTensor())))
-      if (!size.isLiteral() || rangeOf(index).umax().uge(*size.constant()))
+      if (!size.isLiteral() || rangeOf(index).getUnsignedMax().uge(*size.constant()))
         withGreatest(index, [&](const Expr &greatest) { guardIndex(e, greatest, axis, size); });
   }
 
   void guard(cf::AssertOp assertion) {
-    if (rangeOf(assertion.getArg()).umin().isZero()) {
+    if (rangeOf(assertion.getArg()).getUnsignedMin().isZero()) {
       Emitter inside(assertion);
       withGreatest(inside.value(!inside(assertion.getArg())), [&](const Expr &fails) {
         e.guard(fails == 0, "assertion", failureOf(assertion));
@@ -137,7 +137,7 @@ private:
       return;
     Emitter inside(division);
     Expr a = inside(division->getOperand(0)), b = inside(divisor), isUnsafe = b == 0;
-    if (rangeOf(divisor).umin().isZero())
+    if (rangeOf(divisor).getUnsignedMin().isZero())
       withGreatest(inside.value(isUnsafe), [&](const Expr &hasZero) {
         e.guard(hasZero == 0, "arithmetic", dividesByZero());
       });
@@ -149,27 +149,21 @@ private:
 
   //===--- What is known ---===//
 
-  ConstantIntRanges rangeOf(Value value) const {
+  llvm::ConstantRange rangeOf(Value value) const {
     if (APInt fixed; matchPattern(value, m_ConstantInt(&fixed)))
-      return ConstantIntRanges::constant(fixed);
-    return ranges.lookup_or(value, ConstantIntRanges::maxRange(widthOf(value)));
+      return fixed;
+    return ranges.lookup_or(value, llvm::ConstantRange::getFull(widthOf(value)));
   }
 
   void noteRanges(Operation &inner) {
-    auto note = [&](Value value, const ConstantIntRanges &range) {
-      ranges.try_emplace(value, range);
-    };
-    auto isInteger = [](Type type) { return type.isSignlessIntOrIndex(); };
     if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
       int64_t size = loopSizes[index.getDim()].constant().value_or(kMostElements);
-      note(index, ConstantIntRanges::fromUnsigned(APInt(64, 0),
-                                                  APInt(64, std::max<int64_t>(size, 1) - 1)));
-    } else if (auto known = dyn_cast<InferIntRangeInterface>(inner);
-               known && llvm::all_of(inner.getOperandTypes(), isInteger) &&
-               llvm::all_of(inner.getResultTypes(), isInteger)) {
-      known.inferResultRanges(
-          llvm::map_to_vector(inner.getOperands(), [&](Value one) { return rangeOf(one); }), note);
+      ranges.try_emplace(index, APInt(64, 0), APInt(64, std::max<int64_t>(size, 1)));
+      return;
     }
+    for (Value result : inner.getResults())
+      if (result.getType().isSignlessIntOrIndex())
+        ranges.try_emplace(result, resultRange(result, [&](Value one) { return rangeOf(one); }));
   }
 
   //===--- What must be computed ---===//
@@ -260,7 +254,7 @@ private:
   linalg::GenericOp op;
   Emitter &e;
   Exprs loopSizes;
-  DenseMap<Value, ConstantIntRanges> ranges;
+  DenseMap<Value, llvm::ConstantRange> ranges;
 };
 
 } // namespace

@@ -1,17 +1,12 @@
 // What the guards of scalar ops share, whether they stand at the op or ahead of a `linalg.generic`.
 #pragma once
 
+#include "piton/Dialect/Piton/IR/Ranges.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
 namespace piton {
-
-/// Of its elements, with `index` as `i64`.
-inline unsigned widthOf(Value value) {
-  Type element = getElementTypeOrSelf(value.getType());
-  return element.isIndex() ? 64 : element.getIntOrFloatBitWidth();
-}
 
 inline bool isSignedDivision(Operation *op) {
   return isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp, arith::FloorDivSIOp>(op);

@@ -3,6 +3,7 @@
 //   func.func private @twice(%x: f32) -> f32 {...}
 //   %y = call @twice(%a)                        =>   %y = arith.addf %a, %a
 
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/ND/IR/ProgramOps.h"
 #include "piton/Dialect/ND/Transforms/SeparateSources.h"
 #include "piton/Dialect/Piton/IR/Calls.h"
@@ -90,8 +91,7 @@ public:
 
 private:
   LogicalResult inlineInto(func::FuncOp function) {
-    SmallVector<func::CallOp> calls;
-    function.walk([&](func::CallOp call) { calls.push_back(call); });
+    SmallVector<func::CallOp> calls = opsIn<func::CallOp>(function);
     for (size_t next = 0, written = calls.size(); next < calls.size(); ++next) {
       func::CallOp call = calls[next];
       auto callee = symbols.lookup<func::FuncOp>(call.getCallee());

@@ -72,3 +72,15 @@ func.func @f32(%a: tensor<8x16xf32>, %b: tensor<16x32xf32>) -> tensor<8x32xf32> 
   %y = linalg.matmul ins(%a, %b : tensor<8x16xf32>, tensor<16x32xf32>) outs(%zeros : tensor<8x32xf32>) -> tensor<8x32xf32>
   return %y : tensor<8x32xf32>
 }
+
+// A quotient of bytes may be negative, so the left bytes are moved up as any others are.
+// CHECK-LABEL: func.func @halved_bytes
+// ZEN5: piton.dot u8x4_i8x4
+// ZEN5: arith.constant -128 : i32
+func.func @halved_bytes(%a: tensor<8x16xi8>, %b: tensor<16x32xi8>) -> tensor<8x32xi32> {
+  %twos = arith.constant dense<2> : tensor<8x16xi8>
+  %halves = arith.ceildivsi %a, %twos : tensor<8x16xi8>
+  %zeros = arith.constant dense<0> : tensor<8x32xi32>
+  %y = linalg.matmul ins(%halves, %b : tensor<8x16xi8>, tensor<16x32xi8>) outs(%zeros : tensor<8x32xi32>) -> tensor<8x32xi32>
+  return %y : tensor<8x32xi32>
+}

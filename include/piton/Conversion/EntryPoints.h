@@ -29,6 +29,8 @@ struct EntryPoint {
   SmallVector<int64_t> written = {};
   std::string symbol = {};
   bool synchronizes = false;
+
+  bool isOutput(int64_t position) const { return llvm::is_contained(outputs, position); }
 };
 
 /// Whether a host can pass or receive a value of this type: a scalar, a memref or a

@@ -6,6 +6,7 @@
 
 #include "Area.h"
 #include "Formulas.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
 #include "piton/Dialect/Piton/IR/LayerOps.h"
@@ -137,14 +138,10 @@ static void computeInKernel(Operation *op) {
 //===--- Borders ---===//
 
 static Value insertAt(Emitter &e, Value part, Value whole, ArrayRef<Expr> starts) {
-  SmallVector<OpFoldResult> offsets, sizes, steps(starts.size(), e.getIndexAttr(1));
-  for (auto [start, size] : llvm::zip_equal(starts, sizesOf(e, part))) {
+  SmallVector<OpFoldResult> offsets, steps(starts.size(), e.getIndexAttr(1));
+  for (const Expr &start : starts)
     offsets.push_back(e.index(start));
-    sizes.push_back(cast<TensorType>(part.getType()).isDynamicDim(sizes.size())
-                        ? OpFoldResult(e.index(size))
-                        : e.getIndexAttr(*size.constant()));
-  }
-  return tensor::InsertSliceOp::create(e, part, whole, offsets, sizes, steps);
+  return tensor::InsertSliceOp::create(e, part, whole, offsets, mixedSizesOf(e, part), steps);
 }
 
 /// On each axis, the border is what lies before and after the source, within the source's range on
@@ -174,20 +171,6 @@ static void fillBorderBySlices(PadOp pad) {
   pad.erase();
 }
 
-template <typename Op>
-static void forEachOp(func::FuncOp function, function_ref<void(Op)> rewrite) {
-  SmallVector<Op> ops;
-  function.walk([&](Op op) { ops.push_back(op); });
-  llvm::for_each(ops, rewrite);
-}
-
-static void eraseDeadOps(func::FuncOp function) {
-  function.getBody().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
-      op->erase();
-  });
-}
-
 /// `nd` multiplies 16-bit floats in `f32`. The device widens them itself, so they need no copy.
 static void markIfWidening(linalg::GenericOp op) {
   auto widening = dyn_cast<arith::ExtFOp>(op.getBody()->front());
@@ -198,18 +181,17 @@ static void markIfWidening(linalg::GenericOp op) {
 
 static LogicalResult prepareFunction(func::FuncOp function) {
   eraseDeadOps(function);
-  forEachOp<PadOp>(function, fillBorderBySlices);
-  forEachOp<linalg::GenericOp>(function, [](linalg::GenericOp op) { sinkScalars(op, false); });
-  forEachOp<Operation *>(function, [](Operation *op) {
+  llvm::for_each(opsIn<PadOp>(function), fillBorderBySlices);
+  for (auto op : opsIn<linalg::GenericOp>(function))
+    sinkScalars(op, false);
+  for (Operation *op : opsIn<Operation *>(function))
     if (isa<linalg::FillOp>(op) || (isa<tensor::FromElementsOp>(op) && op->getNumOperands() == 1))
       computeInKernel(op);
-  });
   if (failed(admitFunction(function)))
     return failure();
-  forEachOp<Operation *>(function, [](Operation *op) {
+  for (Operation *op : opsIn<Operation *>(function))
     if (op->getParentOfType<linalg::GenericOp>())
       expandFormula(op);
-  });
   eraseDeadOps(function);
   function.walk(markIfWidening);
   return success();

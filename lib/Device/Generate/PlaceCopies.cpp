@@ -11,6 +11,7 @@
 // Pool.cpp have the ops with loops of their own.
 
 #include "Tiles.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
 
@@ -128,9 +129,7 @@ static void replaceByRequire(GuardOp guard) {
 
 /// Leaves a program such as a user may write.
 static void leaveTensorPipeline(func::FuncOp function) {
-  SmallVector<Operation *> ops;
-  function.walk([&](Operation *op) { ops.push_back(op); });
-  for (Operation *op : ops) {
+  for (Operation *op : opsIn<Operation *>(function)) {
     if (auto reshape = dyn_cast<TensorReshapeOp>(op))
       replaceByNdReshape(reshape);
     else if (auto guard = dyn_cast<GuardOp>(op))
@@ -170,8 +169,7 @@ struct PlaceCopies : impl::PlaceCopiesPassBase<PlaceCopies> {
   }
 
   LogicalResult launchKernels(func::FuncOp function, SymbolTable &symbols) {
-    SmallVector<DispatchOp> dispatches;
-    function.walk([&](DispatchOp dispatch) { dispatches.push_back(dispatch); });
+    SmallVector<DispatchOp> dispatches = opsIn<DispatchOp>(function);
     int count = 0;
     for (DispatchOp dispatch : dispatches) {
       auto kernel = symbols.lookup<FusedKernelOp>(dispatch.getKernel());

@@ -69,7 +69,7 @@ static llvm::Function *addWrapper(llvm::Module &module, const EntryPoint &entry,
       builder.CreateStore(size, nextSlot());
       bytes = builder.CreateMul(bytes, size);
     }
-    if (llvm::is_contained(entry.outputs, static_cast<int64_t>(position))) {
+    if (entry.isOutput(position)) {
       llvm::Value *begin = builder.CreatePtrToInt(argument, word);
       outputs.push_back({begin, builder.CreateAdd(begin, bytes)});
     }

@@ -90,7 +90,7 @@ void Library::printFunction(const Function &function, raw_ostream &out) const {
             (Twine(", int64_t ") + (isResult ? "*" : "") + name + "_size" + Twine(axis)).str();
   };
   for (auto [position, type] : llvm::enumerate(entry.type.getInputs())) {
-    bool isOutput = llvm::is_contained(entry.outputs, static_cast<int64_t>(position));
+    bool isOutput = entry.isOutput(position);
     StringRef remark = llvm::is_contained(entry.written, static_cast<int64_t>(position))
                            ? ", which it may change"
                            : "";

@@ -1,5 +1,6 @@
 // Replaces queues whose use is static by plain buffers.
 
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/LT/IR/ControlOps.h"
 #include "piton/Dialect/LT/IR/MemoryOps.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
@@ -127,10 +128,9 @@ struct ResolveQueues : lt::impl::ResolveQueuesPassBase<ResolveQueues> {
   using Base::Base;
 
   void runOnOperation() override {
-    SmallVector<QueueOp> queues;
-    getOperation().walk([&](QueueOp queue) { queues.push_back(queue); });
+    SmallVector<QueueOp> queues = opsIn<QueueOp>(getOperation());
     bool usesAddresses =
-        getOperation().walk([](FromPhyAddrOp) { return WalkResult::interrupt(); }).wasInterrupted();
+        containsOp(getOperation(), llvm::IsaPred<FromPhyAddrOp>);
     for (QueueOp queue : queues) {
       QueueSimulation simulation(queue);
       StringRef obstacle =

@@ -242,7 +242,7 @@ Value Graph::crossReal(const Tensor &x, Type type) {
   if ((countOf(shape) != x.count()).isTrue())
     return crossReal(blank(type), type);
   // The type may say less than is known.
-  return TensorReshapeOp::create(*e, type, x.value, dynamicSizes(*e, type, shape));
+  return createReshape(*e, x.value, type, shape);
 }
 
 SmallVector<Value> Graph::cross(ArrayRef<Tensor> tensors, ArrayRef<Type> types) {

@@ -1,5 +1,6 @@
 // The `nd` dialect: registration, types, and the syntax that its ops share.
 
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/ND/IR/Expansion.h"
 #include "piton/Dialect/Piton/IR/Versioning.h"
 
@@ -43,15 +44,11 @@ bool isNdType(Type type) {
 }
 
 bool usesTensors(Operation *root) {
-  return root
-      ->walk([](Operation *op) {
-        auto function = dyn_cast<func::FuncOp>(op);
-        bool found = isa<NdDialect>(op->getDialect()) ||
-                     llvm::any_of(op->getResultTypes(), isNdType) ||
-                     (function && llvm::any_of(function.getArgumentTypes(), isNdType));
-        return found ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(root, [](Operation *op) {
+    auto function = dyn_cast<func::FuncOp>(op);
+    return isa<NdDialect>(op->getDialect()) || llvm::any_of(op->getResultTypes(), isNdType) ||
+           (function && llvm::any_of(function.getArgumentTypes(), isNdType));
+  });
 }
 
 LogicalResult RaggedType::verify(function_ref<InFlightDiagnostic()> emitError, Type element) {

@@ -27,7 +27,7 @@ def WarnCapacityPass : Pass<"lt-warn-capacity", "::mlir::ModuleOp"> {
   let description = [{
     Adds up the buffers and queues that are live at each `lt.alloc` and `lt.queue`, through calls.
     Each public function gets at most one warning, which lists them, largest first. Every tool runs
-    this pass on the program that it reads.
+    this pass on the program that it reads, except `piton-opt` with `--pass-pipeline`.
   }];
   let options = [
     Option<"localBytes", "local-bytes", "int64_t", "196608", "The size of the Unified Buffer">,
