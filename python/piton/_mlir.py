@@ -1,8 +1,17 @@
-"""Strings and numbers, as MLIR spells them."""
+"""Strings, numbers and lists of values, as MLIR spells them."""
 
 import math
+from collections.abc import Sequence
+from typing import Protocol
 
 INFINITIES = {"f16": 0x7C00, "bf16": 0x7F80, "f32": 0x7F800000, "f64": 0x7FF << 52}
+
+
+class Value(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def type(self) -> str: ...
 
 
 def quoted(text: str | bytes) -> str:
@@ -26,3 +35,23 @@ def spelled(number: float, type: str) -> str:
 
 def symbol_for(name: str) -> str:
     return "@" + (name if name.isascii() and name.isidentifier() else quoted(name))
+
+
+def names_of(values: Sequence[Value]) -> str:
+    return ", ".join(value.name for value in values)
+
+
+def types_of(values: Sequence[Value]) -> str:
+    return ", ".join(value.type for value in values)
+
+
+def typed(values: Sequence[Value]) -> str:
+    return f" {names_of(values)} : {types_of(values)}" if values else ""
+
+
+def declared(values: Sequence[Value]) -> str:
+    return ", ".join(f"{value.name}: {value.type}" for value in values)
+
+
+def module_with_kernels(aliases: Sequence[str], lines: Sequence[str]) -> str:
+    return "\n".join([*aliases, "module attributes {piton.ascend_api} {", *lines, "}\n"])

@@ -4,7 +4,7 @@ import linecache
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from .._mlir import quoted, symbol_for
+from .._mlir import declared, module_with_kernels, names_of, quoted, symbol_for, typed, types_of
 from .._places import Line, Place, Positions, fail
 from ._ir import Builder, Op, Region, Value
 
@@ -73,18 +73,6 @@ def keep_buffers_alive(region: Region) -> None:
                     owner.text = owner.text.replace(LIFETIME, " until(end)")
 
 
-def names(values: Iterable[Value]) -> str:
-    return ", ".join(value.name for value in values)
-
-
-def types(values: Iterable[Value]) -> str:
-    return ", ".join(value.type for value in values)
-
-
-def typed(values: Sequence[Value]) -> str:
-    return f" {names(values)} : {types(values)}" if values else ""
-
-
 class Printer:
     def __init__(self, has_locations: bool, alias_prefix: str, has_names: bool) -> None:
         self.has_locations, self.alias_prefix = has_locations, alias_prefix
@@ -131,7 +119,7 @@ class Printer:
                 self.name([result])
                 if number and f"c{number[1]}" not in taken:
                     result.name = f"%c{number[1]}"
-                self.lines.append(f"    {result.name} = {op.text.format(names(op.operands))}")
+                self.lines.append(f"    {result.name} = {op.text.format(names_of(op.operands))}")
 
     def print_region(self, region: Region, indent: str) -> None:
         for op in region.ops:
@@ -155,8 +143,8 @@ class Printer:
 
         results, arguments, firsts = live(op.results), live(op.arguments), live(op.firsts)
         self.name([*results, *arguments])
-        start = indent + (f"{names(results)} = " if results else "")
-        gives = f" -> ({types(results)})" if results else ""
+        start = indent + (f"{names_of(results)} = " if results else "")
+        gives = f" -> ({types_of(results)})" if results else ""
         if op.text == "scf.if":
             self.lines.append(f"{start}scf.if {op.operands[0].name}{gives} {{")
             print_body(op.regions[0])
@@ -182,13 +170,12 @@ class Printer:
             self.name(heads)
             pairs = ", ".join(f"{a.name} = {b.name}" for a, b in zip(heads, firsts, strict=True))
             self.lines += [
-                f"{start}scf.while ({pairs}) : ({types(firsts)}) -> ({types(results)}) {{",
+                f"{start}scf.while ({pairs}) : ({types_of(firsts)}) -> ({types_of(results)}) {{",
                 f"{indent}  scf.condition({goes_on.name}){typed(tested)}",
                 f"{indent}}} do {{",
             ]
             if arguments:
-                declared = ", ".join(f"{one.name}: {one.type}" for one in arguments)
-                self.lines.append(f"{indent}^round({declared}):")
+                self.lines.append(f"{indent}^round({declared(arguments)}):")
             print_body(op.regions[0], op.control)
         self.lines.append(f"{indent}}}{self.location(op.place)}")
 
@@ -212,24 +199,21 @@ class Program:
         return list(dict.fromkeys(code.co_filename for place in places for code, _ in place))
 
     def text(self, has_locations: bool, has_names: bool = False) -> str:
-        aliases, lines = self.as_function(self.name, has_locations, False, has_names)
-        return "\n".join([*aliases, "module attributes {piton.ascend_api} {", *lines, "}\n"])
+        return module_with_kernels(*self.as_function(self.name, has_locations, False, has_names))
 
     def as_function(
         self, symbol: str, has_locations: bool, is_private: bool, has_names: bool = False
     ) -> tuple[list[str], list[str]]:
         """Give the definitions of its locations' aliases, and its lines in a module."""
         printer = Printer(has_locations, f"loc_{symbol}_" if is_private else "loc", has_names)
-        declared = []
+        marked = []
         for position, (name, value) in enumerate(self.parameters.items()):
             value.name = f"%{name}" if name.isascii() else f"%arg.{position}"
             marks = " {piton.out, piton.inferred}" if position in self.outputs else ""
             named = f" loc({quoted(name)})" if has_locations else ""
-            declared.append(f"{value.name}: {value.type}{marks}{named}")
+            marked.append(f"{value.name}: {value.type}{marks}{named}")
         printer.print_prologue(self.built.prologue, set(self.parameters))
         printer.print_region(self.built.body, "    ")
         end = printer.location(self.place)
-        head = (
-            f"  func.func {'private ' * is_private}{symbol_for(symbol)}({', '.join(declared)}) {{"
-        )
+        head = f"  func.func {'private ' * is_private}{symbol_for(symbol)}({', '.join(marked)}) {{"
         return printer.definitions, [head, *printer.lines, f"    return{end}", f"  }}{end}"]

@@ -3,7 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .._mlir import quoted, spelled, symbol_for
+from .._mlir import (
+    declared,
+    module_with_kernels,
+    names_of,
+    quoted,
+    spelled,
+    symbol_for,
+    typed,
+    types_of,
+)
 from .._places import Place
 from ._dtypes import DType
 from ._graph import Graph, Region
@@ -25,22 +34,6 @@ class Site(NamedTuple):
 
     position: int
     place: Place | None
-
-
-def names_of(values: Sequence[Value]) -> str:
-    return ", ".join(value.name for value in values)
-
-
-def types_of(values: Sequence[Value]) -> str:
-    return ", ".join(value.type for value in values)
-
-
-def typed(values: Sequence[Value]) -> str:
-    return f" {names_of(values)} : {types_of(values)}" if values else ""
-
-
-def declared(values: Sequence[Value]) -> str:
-    return ", ".join(f"{value.name}: {value.type}" for value in values)
 
 
 def result_list(types: Sequence[str]) -> str:
@@ -148,7 +141,6 @@ class Writer:
 
     def module(self, name: str, parameters: Sequence[Value], results: Sequence[Value]) -> str:
         """The whole text. Its last function has the lines that have been written."""
-
         gives = f" -> {result_list([one.type for one in results])}" if results else ""
         body = [f"  {line}" for line in [*self.lines, f"return{typed(results)}"]]
         function = [f"func.func {symbol_for(name)}({declared(parameters)}){gives} {{", *body, "}"]
@@ -159,5 +151,4 @@ class Writer:
             definitions, lines = program.as_function(kernel, self.has_locations, is_private=True)
             aliases += definitions
             kernels += lines
-        inside = [*kernels, *(f"  {line}" for line in function)]
-        return "\n".join([*aliases, "module attributes {piton.ascend_api} {", *inside, "}", ""])
+        return module_with_kernels(aliases, [*kernels, *(f"  {line}" for line in function)])

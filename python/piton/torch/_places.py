@@ -10,6 +10,7 @@ import torch
 from torch.fx import Node
 
 from .._conversions import Error
+from .._mlir import quoted
 
 FRAME = re.compile(r'^ *File "(.+)", line (\d+)', re.MULTILINE)
 PYTORCH = os.path.dirname(torch.__file__) + os.sep
@@ -26,12 +27,7 @@ class Place:
 
     def location(self) -> str:
         """In MLIR's syntax. The mark makes the compiler's messages use the op's name."""
-        return f"{quoted('piton.op:' + self.op)}({quoted(self.file)}:{self.line}:1)"
-
-
-def quoted(text: str) -> str:
-    plain = set(range(32, 127)) - set(b'"\\')
-    return '"' + "".join(chr(b) if b in plain else f"\\{b:02X}" for b in os.fsencode(text)) + '"'
+        return f"{quoted('piton.op:' + self.op)}({quoted(os.fsencode(self.file))}:{self.line}:1)"
 
 
 def place_of(node: Node) -> Place:
