@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 import numpy as np
 
 from .. import _native
+from .._calls import Identity
 from .._conversions import is_torch
 from .._operand import ArrayOf
 from .._places import fail
@@ -46,20 +47,8 @@ def constant_key(value: Any) -> object:
         return kind, *map(constant_key, value.items() if isinstance(value, dict) else value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return kind, *(constant_key(getattr(value, one.name)) for one in dataclasses.fields(value))
+    # What a trace reads of any other object is watched, as what it reads of a global is.
     return (kind, value) if isinstance(value, Hashable) else Identity(value)
-
-
-class Identity:
-    """What a trace reads of such an object is watched, as what it reads of a global is."""
-
-    def __init__(self, held: object) -> None:
-        self.held = held
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Identity) and other.held is self.held
-
-    def __hash__(self) -> int:
-        return id(self.held)
 
 
 def type_key(argument: Any) -> object:

@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeVar, cast, overload
 import numpy as np
 
 from .. import _flow, _native
+from .._calls import arity_of
 from .._conversions import Error, NeedsStandIn
 from .._module import MOST_BLOCKS, checker_flags, is_main_thread, thread_limit
 from .._operand import Operand
@@ -148,10 +149,7 @@ class Kernel:
         self._keys = [
             _arguments.constant_key if one else _arguments.type_key for one in self._is_constant
         ]
-
-        # Launches with so many arguments, all by position, need no binding.
-        is_plain = all(one.kind <= one.POSITIONAL_OR_KEYWORD for one in parameters)
-        self._arity = len(parameters) if is_plain else -1
+        self._arity = arity_of(self._signature)
         self._cache: dict[Hashable, Traced] = {}
 
     def __get__(self, instance: object, owner: object = None) -> Any:
@@ -199,7 +197,6 @@ class Kernel:
         return self._explain(1, args, kwargs)
 
     def _bind(self, args: Arguments, kwargs: dict[str, Any]) -> Arguments:
-
         bound = self._signature.bind(*args, **kwargs)
         bound.apply_defaults()
         return tuple(bound.arguments.values())

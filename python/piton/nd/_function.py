@@ -9,6 +9,7 @@ from typing import Any, overload
 import numpy as np
 
 from .. import _flow
+from .._calls import Identity, arity_of
 from .._places import hide_own_frames
 from ._composite import Composite
 from ._concrete import Concrete
@@ -26,19 +27,6 @@ from .errors import DTypeError
 __all__ = ["Function", "function"]
 
 Arguments = tuple[Any, ...]
-
-
-class Identity:
-    """Stands for an argument that has no hash, such as a variable."""
-
-    def __init__(self, held: object) -> None:
-        self.held = held
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Identity) and other.held is self.held
-
-    def __hash__(self) -> int:
-        return id(self.held)
 
 
 def key_for(leaf: Any) -> object:
@@ -104,10 +92,7 @@ class Function:
         self.input_signature = None if input_signature is None else tuple(input_signature)
         self._reduces_retracing = reduce_retracing
         self._signature = inspect.signature(python_function)
-        parameters = self._signature.parameters.values()
-        # Calls with so many arguments, all by position, need no binding.
-        is_plain = all(one.kind <= one.POSITIONAL_OR_KEYWORD for one in parameters)
-        self._arity = len(parameters) if is_plain else -1
+        self._arity = arity_of(self._signature)
         self._traces: dict[Hashable, Concrete] = {}
         # The types that have been traced for each structure and set of Python values.
         self._latest_types: dict[Hashable, Sequence[TensorType]] = {}

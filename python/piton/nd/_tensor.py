@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._calls import Identity
 from .._operand import Operand
 from . import _dtypes as dtypes
 from ._dtypes import DType
@@ -66,20 +67,11 @@ class Operators:
         return _operations.UNARY["abs"](self)
 
 
-class Reference:
+class Reference(Identity):
     """Stands for one tensor or variable in a set, or as a key."""
-
-    def __init__(self, target: object) -> None:
-        self._target = target
 
     def deref(self) -> Any:
         return self._target
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Reference) and other._target is self._target
-
-    def __hash__(self) -> int:
-        return id(self._target)
 
 
 class Dense(Operators, Operand):
