@@ -5,13 +5,14 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, wraps
 from types import CodeType, FrameType, TracebackType
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 from ._conversions import Error
 
 Result = TypeVar("Result")
+Method = TypeVar("Method", bound=Callable[..., Any])
 # The user's frames from the innermost, each as its code and its instruction. Finding a line takes
 # as long as its function is, so that is left until a line is needed.
 Place = tuple[tuple[CodeType, int], ...]
@@ -129,6 +130,20 @@ def hide_own_frames(error: BaseException) -> None:
     for one in reversed(kept):
         entry = TracebackType(entry, one.tb_frame, one.tb_lasti, one.tb_lineno)
     error.__traceback__ = entry
+
+
+def for_user(method: Method) -> Method:
+    """Errors leave with the user's frames alone. What must be quick does that without this call."""
+
+    @wraps(method)
+    def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return method(self, *args, **kwargs)
+        except Exception as error:
+            hide_own_frames(error)
+            raise
+
+    return cast(Method, call)
 
 
 def deepest_place_of(error: BaseException) -> Place:

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from operator import index
-from typing import Any, Literal, TypeVar, cast, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from .._calls import arity_of
 from .._conversions import Error, NeedsStandIn
 from .._module import MOST_BLOCKS, checker_flags, is_main_thread, thread_limit
 from .._operand import Operand
-from .._places import fail, for_python, hide_own_frames
+from .._places import fail, for_python, for_user, hide_own_frames
 from . import _arguments
 from ._backend import KernelBackend
 from ._ir import STATE, Builder, Value
@@ -26,7 +26,6 @@ from ._text import Program
 __all__ = ["Explanation", "Kernel", "Launch", "jit"]
 
 Arguments = tuple[Any, ...]
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -73,20 +72,6 @@ class Explanation:
 
     def __repr__(self) -> str:
         return "<piton.lt.Explanation; write its .html to a file, or show it in a notebook>"
-
-
-def for_user(method: Method) -> Method:
-    """Errors leave with the user's frames alone. Launches do the same without this extra call."""
-
-    @functools.wraps(method)
-    def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return method(self, *args, **kwargs)
-        except Exception as error:
-            hide_own_frames(error)
-            raise
-
-    return cast(Method, call)
 
 
 class Launch:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import _flow
 from .._calls import Identity, arity_of
-from .._places import hide_own_frames
+from .._places import for_user, hide_own_frames
 from ._composite import Composite
 from ._concrete import Concrete
 from ._convert import to_tensor
@@ -142,6 +142,7 @@ class Function:
             hide_own_frames(error)
             raise
 
+    @for_user
     def mlir(self, /, *args: Any, **kwargs: Any) -> str:
         """Give the program for these arguments, which may be `TensorSpec`s, as text.
 
@@ -149,10 +150,12 @@ class Function:
         """
         return self._traced_for(args, kwargs).write(has_locations=False).text
 
+    @for_user
     def kernels(self, /, *args: Any, **kwargs: Any) -> str:
         """Give the program as launches of tiled `lt` kernels, in text that `piton-run` takes."""
         return self._generate(args, kwargs, as_ascendc=False)
 
+    @for_user
     def ascendc(self, /, *args: Any, **kwargs: Any) -> str:
         """Give those kernels as a file of Ascend C."""
         return self._generate(args, kwargs, as_ascendc=True)
@@ -170,11 +173,7 @@ class Function:
             if not (name.isascii() and isinstance(given, Tensor | TensorSpec | np.ndarray)):
                 break
             names.append(name)
-        try:
-            return self._traced_for(args, kwargs).generate(names, as_ascendc)
-        except Exception as error:
-            hide_own_frames(error)
-            raise
+        return self._traced_for(args, kwargs).generate(names, as_ascendc)
 
     def experimental_get_tracing_count(self) -> int:
         """Give the number of times that it has been traced."""
