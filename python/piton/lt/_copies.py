@@ -5,8 +5,8 @@ from typing import Any
 from .._flow import choose
 from .._places import fail
 from ._recording import record
-from ._scalars import Int, Number
-from ._structs import DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, fields_of, struct
+from ._scalars import Int, Number, expect
+from ._structs import DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, fields_of
 from ._tensors import GlobalTensor, Tensor, scalar_for
 
 __all__ = [
@@ -43,12 +43,12 @@ def data_copy_pad(
     """Copy rows of any number of bytes. Only a copy into local memory takes `pad_params`."""
     rows = data_copy_params
     if not isinstance(rows, DataCopyParams):
-        rows = struct(rows, DataCopyExtParams)
+        rows = expect(rows, DataCopyExtParams)
     blocks = "blocks", rows.block_count, rows.block_len, rows.src_stride, rows.dst_stride
     if pad_params is None:
         record("data_copy_pad", [dst, src], blocks, written=dst)
         return
-    padding = struct(pad_params, DataCopyPadExtParams)
+    padding = expect(pad_params, DataCopyPadExtParams)
 
     def copy(*fill: Any) -> None:
         pad = "pad", padding.left_padding, padding.right_padding

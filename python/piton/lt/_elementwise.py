@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ._recording import Mask, keyword, lanes, record
-from ._scalars import Int, Number
+from ._recording import Mask, lanes, record
+from ._scalars import Int, Number, expect
 from ._structs import (
     CMPMODE,
     SELMODE,
@@ -64,7 +64,7 @@ def cast(
     active = lanes(
         count, mask, repeat_times, fields_of(repeat_params, UnaryRepeatParams), is_set_mask
     )
-    record("cast", [dst, src], ("round", keyword(round_mode, RoundMode)), *active)
+    record("cast", [dst, src], ("round", expect(round_mode, RoundMode)), *active)
 
 
 def cast_to_int4(
@@ -82,7 +82,7 @@ def cast_to_int4(
     active = lanes(
         count, mask, repeat_times, fields_of(repeat_params, UnaryRepeatParams), is_set_mask
     )
-    record("cast_to_int4", [dst, src], ("round", keyword(round_mode, RoundMode)), *active)
+    record("cast_to_int4", [dst, src], ("round", expect(round_mode, RoundMode)), *active)
 
 
 def cast_from_int4(
@@ -118,7 +118,7 @@ def compare(
     active = lanes(
         count, mask, repeat_times, fields_of(repeat_params, BinaryRepeatParams), is_set_mask
     )
-    record("compare", [bits_of(dst), src0, src1], ("mode", keyword(cmp_mode, CMPMODE)), *active)
+    record("compare", [bits_of(dst), src0, src1], ("mode", expect(cmp_mode, CMPMODE)), *active)
 
 
 def compare_scalar(
@@ -140,7 +140,7 @@ def compare_scalar(
     record(
         "compare_scalar",
         [bits_of(dst), src0, scalar_for(src0, src1)],
-        ("mode", keyword(cmp_mode, CMPMODE)),
+        ("mode", expect(cmp_mode, CMPMODE)),
         *active,
     )
 
@@ -166,7 +166,7 @@ def select(
     record(
         "select",
         [dst, bits_of(sel_mask), src0, other],
-        ("mode", keyword(sel_mode, SELMODE)),
+        ("mode", expect(sel_mode, SELMODE)),
         *active,
     )
 
@@ -191,7 +191,7 @@ def set_vector_mask(
     if isinstance(low, MaskMode):
         mode = low
         low = None
-    name = keyword(mode, MaskMode).value
+    name = expect(mode, MaskMode).value
     record(
         "set_vector_mask",
         [],

@@ -6,9 +6,9 @@ from .._flow import changing, read
 from .._places import fail
 from ._dtypes import DTYPES, element_of
 from ._ir import Value
-from ._recording import integer, keyword, record, record_int
-from ._scalars import Int, Scalar, refuse
-from ._structs import HardEvent, PipeID, TPosition, struct
+from ._recording import integer, record, record_int
+from ._scalars import Int, Scalar, expect, refuse
+from ._structs import HardEvent, PipeID, TPosition
 from ._tensors import (
     MIXED,
     LocalTensor,
@@ -43,7 +43,7 @@ class Queue(Value):
 def initialized(owner: object, kind: type[Storage]) -> Storage:
     if not hasattr(owner, "storage"):
         fail(f"this {type(owner).__name__} has no memory; call init_buffer on it first")
-    return struct(read(owner.storage, f"the memory of this {type(owner).__name__}"), kind)
+    return expect(read(owner.storage, f"the memory of this {type(owner).__name__}"), kind)
 
 
 class TQueBind:
@@ -149,15 +149,15 @@ class TPipe:
 
     def alloc_event_id(self, event: HardEvent) -> Scalar:
         """Take the lowest free id for flags between two pipes."""
-        return record_int("alloc_event_id", [], ("pipes", keyword(event, HardEvent)))
+        return record_int("alloc_event_id", [], ("pipes", expect(event, HardEvent)))
 
     def fetch_event_id(self, event: HardEvent) -> Scalar:
         """Give that id, and leave it free."""
-        return record_int("fetch_event_id", [], ("pipes", keyword(event, HardEvent)))
+        return record_int("fetch_event_id", [], ("pipes", expect(event, HardEvent)))
 
     def release_event_id(self, event: HardEvent, event_id: Int) -> None:
         """Free an id that `alloc_event_id` took."""
-        record("release_event_id", [], ("pipes", keyword(event, HardEvent)), ("id", event_id))
+        record("release_event_id", [], ("pipes", expect(event, HardEvent)), ("id", event_id))
 
 
 def get_tpipe_ptr() -> TPipe:

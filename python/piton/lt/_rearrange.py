@@ -7,7 +7,7 @@ from typing import Any
 from .._flow import choose
 from .._places import fail
 from ._recording import Mask, given, integer, lanes, record, record_int
-from ._scalars import INT, Bool, Int, Scalar, compute, require
+from ._scalars import INT, Bool, Int, Scalar, compute, expect, require
 from ._structs import (
     BrcbRepeatParams,
     Choice,
@@ -15,7 +15,6 @@ from ._structs import (
     TransDataTo5HDParams,
     UnPadParams,
     UnPadTiling,
-    struct,
 )
 from ._tensors import LocalTensor, Tensor, bits_of, from_phy_addr
 
@@ -72,7 +71,7 @@ def gather_mask(
     params: GatherMaskParams,
 ) -> Scalar:
     """Pack the chosen lanes, and give their number. With `reduce_mode`, `mask` is a count."""
-    how = struct(params, GatherMaskParams)
+    how = expect(params, GatherMaskParams)
     operands: list[Tensor] = [dst, src]
     pattern = []
     if isinstance(bits_or_pattern, LocalTensor):
@@ -102,7 +101,7 @@ def brcb(
     dst: LocalTensor, src: LocalTensor, repeat_times: Int, repeat_params: BrcbRepeatParams
 ) -> None:
     """Fill a data block with each element, eight to a repeat."""
-    how = struct(repeat_params, BrcbRepeatParams)
+    how = expect(repeat_params, BrcbRepeatParams)
     record(
         "brcb",
         [dst, src],
@@ -141,7 +140,7 @@ def broadcast(
 
 def unpad(dst: LocalTensor, src: LocalTensor, params: UnPadParams, tiling: UnPadTiling) -> None:
     """Drop elements at both ends of each row."""
-    pad, shape = struct(params, UnPadParams), struct(tiling, UnPadTiling)
+    pad, shape = expect(params, UnPadParams), expect(tiling, UnPadTiling)
     record(
         "unpad",
         [dst, src],
@@ -154,7 +153,7 @@ def view_of_blocks(blocks: Sequence[LocalTensor]) -> tuple[LocalTensor, list[Any
     """A view from the lowest of them on, and the elements from there to each."""
     if len(blocks) != 16:
         fail(f"this needs a list of 16 tensors, but has {len(blocks)}")
-    addresses = [struct(block, LocalTensor).get_phy_addr() for block in blocks]
+    addresses = [expect(block, LocalTensor).get_phy_addr() for block in blocks]
     lowest = functools.reduce(functools.partial(compute, "arith.minsi", INT), addresses)
     dtype = blocks[0].dtype
     return from_phy_addr(dtype, lowest), [(one - lowest) // dtype.itemsize for one in addresses]
@@ -164,7 +163,7 @@ def trans_data_to_5hd(
     dst_list: Sequence[LocalTensor], src_list: Sequence[LocalTensor], params: TransDataTo5HDParams
 ) -> None:
     """Transpose 16 data blocks into 16 others. Those of each list lie in one buffer."""
-    how = struct(params, TransDataTo5HDParams)
+    how = expect(params, TransDataTo5HDParams)
     (dst, to), (src, start) = view_of_blocks(dst_list), view_of_blocks(src_list)
     halves = [
         Choice.HIGH if high else Choice.LOW for high in (how.dst_high_half, how.src_high_half)

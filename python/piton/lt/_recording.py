@@ -35,12 +35,6 @@ class Register(Keyword):
     CURRENT = "current"
 
 
-def keyword(given: object, kind: type[Keyword]) -> Keyword:
-    if not isinstance(given, kind):
-        refuse(given, f"a {kind.__name__}")
-    return given
-
-
 def integer(value: Any) -> int | Scalar:
     if kind_of(value) not in (BOOL, INT):
         refuse(value, "an integer")

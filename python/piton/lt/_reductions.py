@@ -1,9 +1,9 @@
 """Reductions, the softmax and the matrix product."""
 
 from .._flow import choose
-from ._recording import Mask, given, keyword, lanes, record
-from ._scalars import Bool, Int, Scalar
-from ._structs import Choice, ReduceOrder, SumParams, struct
+from ._recording import Mask, given, lanes, record
+from ._scalars import Bool, Int, Scalar, expect
+from ._structs import Choice, ReduceOrder, SumParams
 from ._tensors import LocalTensor
 
 __all__ = [
@@ -39,7 +39,7 @@ def whole_reduce_max(
     active = lanes(
         None, mask, repeat_times, (dst_rep_stride, src_blk_stride, src_rep_stride), is_set_mask
     )
-    record("whole_reduce_max", [dst, src], ("order", keyword(order, ReduceOrder)), *active)
+    record("whole_reduce_max", [dst, src], ("order", expect(order, ReduceOrder)), *active)
 
 
 def whole_reduce_min(
@@ -57,7 +57,7 @@ def whole_reduce_min(
     active = lanes(
         None, mask, repeat_times, (dst_rep_stride, src_blk_stride, src_rep_stride), is_set_mask
     )
-    record("whole_reduce_min", [dst, src], ("order", keyword(order, ReduceOrder)), *active)
+    record("whole_reduce_min", [dst, src], ("order", expect(order, ReduceOrder)), *active)
 
 
 def whole_reduce_sum(
@@ -235,7 +235,7 @@ def reduce_sum(
 
 def sum(dst: LocalTensor, src: LocalTensor, params: SumParams) -> None:
     """Add up each row."""
-    rows = struct(params, SumParams)
+    rows = expect(params, SumParams)
     record("sum", [dst, src], ("shape", rows.outter, rows.n), ("pitch", rows.inner))
 
 

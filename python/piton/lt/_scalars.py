@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,7 @@ PYTHON_TYPES: dict[str, type] = {BOOL: bool, INT: int, FLOAT: float}
 KIND_OF_TYPE = {python: kind for kind, python in PYTHON_TYPES.items()}
 MARK = re.compile(r"<run-time number (\d+):([^>]*)>")
 Binary = Callable[[Any, Any], "Scalar"]
+Expected = TypeVar("Expected")
 
 
 def kind_of(value: object) -> str | None:
@@ -42,6 +43,10 @@ def widest(*numbers: object) -> str:
 def refuse(value: object, wanted: str = "a number") -> NoReturn:
     shown = repr(value)
     fail(f"this needs {wanted}, but has {shown if len(shown) <= 40 else type(value).__name__}")
+
+
+def expect(given: object, kind: type[Expected]) -> Expected:
+    return given if isinstance(given, kind) else refuse(given, f"a {kind.__name__}")
 
 
 def compute(name: str, kind: str, *operands: Any, has_effect: bool = False) -> "Scalar":

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from .._flow import choose
 from ._recording import integer, record, record_int
-from ._scalars import Bool, Int, Scalar, require
-from ._structs import Choice, MrgSort4Info, TopKInfo, struct
+from ._scalars import Bool, Int, Scalar, expect, require
+from ._structs import Choice, MrgSort4Info, TopKInfo
 from ._tensors import LocalTensor
 
 __all__ = ["MrgSortSrcList", "extract", "get_mrg_sort_result", "mrg_sort", "sort32", "top_k"]
@@ -33,7 +33,7 @@ def extract(scores: LocalTensor, indices: LocalTensor, src: LocalTensor, repeat_
 
 def mrg_sort(dst: LocalTensor, src: MrgSortSrcList, params: MrgSort4Info) -> None:
     """Merge two to four sorted lists of records."""
-    given, how = struct(src, MrgSortSrcList), struct(params, MrgSort4Info)
+    given, how = expect(src, MrgSortSrcList), expect(params, MrgSort4Info)
     lists, valid = [given.src1, given.src2, given.src3, given.src4], integer(how.valid_bit)
     message = "has a valid_bit of {0}; use 3, 7 or 15, for two to four lists"
     require((valid == 3) | (valid == 7) | (valid == 15), "parameter", message, valid)
@@ -72,7 +72,7 @@ def top_k(
     is_has_finish: bool = False,
 ) -> None:
     """Find the `k` largest elements of each row, or the smallest. `tiling` has no effect."""
-    rows = struct(info, TopKInfo)
+    rows = expect(info, TopKInfo)
     operands = [values, indices, src, *[src_index] * is_init_index, *[finish] * is_has_finish]
     clauses = ("shape", rows.outter, rows.n), ("pitch", rows.inner), ("count", k)
     choose(

@@ -3,10 +3,10 @@
 import enum
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from ._recording import Keyword
-from ._scalars import Bool, Int, Number, refuse
+from ._scalars import Bool, Int, Number, expect
 
 __all__ = [
     "CMPMODE",
@@ -34,20 +34,12 @@ __all__ = [
     "UnaryRepeatParams",
 ]
 
-Struct = TypeVar("Struct")
-
-
-def struct(given: object, kind: type[Struct]) -> Struct:
-    if not isinstance(given, kind):
-        refuse(given, f"a {kind.__name__}")
-    return given
-
 
 def fields_of(given: Any, kind: type[Any]) -> tuple[Any, ...] | None:
     """In their order, or None for None."""
     if given is None:
         return None
-    return tuple([getattr(struct(given, kind), name) for name in kind.__slots__])
+    return tuple([getattr(expect(given, kind), name) for name in kind.__slots__])
 
 
 class TPosition(enum.Enum):

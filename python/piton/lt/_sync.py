@@ -2,8 +2,8 @@
 
 from .._places import fail
 from ._ir import builder
-from ._recording import keyword, record
-from ._scalars import INT, Int, Scalar
+from ._recording import record
+from ._scalars import INT, Int, Scalar, expect
 from ._structs import CacheLine, Choice, HardEvent, PipeID
 from ._tensors import GlobalTensor, LocalTensor, Tensor
 
@@ -44,17 +44,17 @@ def get_block_num() -> Scalar:
 
 def set_flag(event: HardEvent, event_id: Int) -> None:
     """Set a flag once the first pipe has finished its earlier ops."""
-    record("set_flag", [], ("pipes", keyword(event, HardEvent)), ("id", event_id))
+    record("set_flag", [], ("pipes", expect(event, HardEvent)), ("id", event_id))
 
 
 def wait_flag(event: HardEvent, event_id: Int) -> None:
     """Make the second pipe wait for a flag, and clear it."""
-    record("wait_flag", [], ("pipes", keyword(event, HardEvent)), ("id", event_id))
+    record("wait_flag", [], ("pipes", expect(event, HardEvent)), ("id", event_id))
 
 
 def pipe_barrier(pipe: PipeID) -> None:
     """Order the ops of one pipe, or of all."""
-    record("pipe_barrier", [], ("pipe", keyword(pipe, PipeID)))
+    record("pipe_barrier", [], ("pipe", expect(pipe, PipeID)))
 
 
 def sync_all() -> None:
@@ -88,4 +88,4 @@ def ib_wait(flags: GlobalTensor, work: LocalTensor, block_idx: Int, event_id: In
 
 def data_cache_clean_and_invalid(cache_line: CacheLine, tensor: Tensor) -> None:
     """Write back the scalar cache: the line where a tensor starts, or all of it."""
-    record("data_cache_clean_and_invalid", [tensor], ("mode", keyword(cache_line, CacheLine)))
+    record("data_cache_clean_and_invalid", [tensor], ("mode", expect(cache_line, CacheLine)))

@@ -6,8 +6,8 @@ from .._places import fail
 from ._dtypes import DTYPES, DType, element_of
 from ._ir import Value, builder
 from ._recording import Clause, from_element, integer, record, record_int, to_element
-from ._scalars import INT, Int, Number, Scalar, refuse
-from ._structs import TPosition, struct
+from ._scalars import INT, Int, Number, Scalar, expect, refuse
+from ._structs import TPosition
 from ._text import ALLOC_LIFETIME
 
 __all__ = ["GlobalTensor", "LocalTensor", "Tensor", "alloc", "from_phy_addr"]
@@ -26,7 +26,7 @@ class TensorKind(NamedTuple):
 
 
 def position_of(position: TPosition) -> str:
-    name = struct(position, TPosition).name.lower()
+    name = expect(position, TPosition).name.lower()
     return name if name.startswith("vec") else "veccalc" if name == "gm" else "l1"
 
 
