@@ -7,9 +7,7 @@ import functools
 import inspect
 import json
 import math
-import os
 import sys
-import threading
 import warnings
 from collections.abc import Callable, Mapping
 from types import SimpleNamespace
@@ -17,6 +15,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ._locks import ProcessLock
 
 
 class Error(Exception):
@@ -241,19 +241,9 @@ def warn_of_unwritten_output() -> None:
     )
 
 
-class ExitGate:
-    """PyTorch aborts if Python ends a thread inside it, so an exit locks other threads out."""
-
-    def __init__(self) -> None:
-        self.renew()
-        os.register_at_fork(after_in_child=self.renew)
-        atexit.register(lambda: self.lock.acquire())
-
-    def renew(self) -> None:
-        self.lock = threading.RLock()
-
-
-TORCH_GATE = ExitGate()
+# PyTorch aborts if Python ends a thread inside it, so an exit locks other threads out.
+TORCH_GATE = ProcessLock()
+atexit.register(lambda: TORCH_GATE.lock.acquire())
 
 
 def from_torch(value: Any, element: str, is_written: bool) -> object:

@@ -2,11 +2,10 @@
 
 import functools
 import itertools
-import os
-import threading
 from typing import Any
 
 from .. import _flow
+from .._locks import ProcessLock
 from . import _regular
 from ._convert import to_tensor
 from ._creation import convert_to_tensor
@@ -31,19 +30,8 @@ from .errors import DTypeError, ShapeError
 
 __all__ = ["Variable"]
 
-
-class Updates:
-    """An update reads a variable and then writes it, and no other thread may come in between."""
-
-    def __init__(self) -> None:
-        self.renew()
-        os.register_at_fork(after_in_child=self.renew)
-
-    def renew(self) -> None:
-        self.lock = threading.RLock()
-
-
-UPDATES = Updates()
+# An update reads a variable and then writes it, and no other thread may come in between.
+UPDATES = ProcessLock()
 NUMBERS = itertools.count()
 
 
