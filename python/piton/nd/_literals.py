@@ -1,6 +1,5 @@
 """Python's and NumPy's data as the contents of a tensor, by TensorFlow's rules of types."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -42,15 +41,12 @@ def first_leaf(data: Any) -> Any:
 
 
 def rectangular(data: Any) -> Array:
-    with warnings.catch_warnings():
-        # Before NumPy 1.24, rows of differing lengths only give a warning.
-        warnings.simplefilter("error")
-        try:
-            return np.array(data, order="C")
-        except (ValueError, Warning):
-            raise ShapeError(
-                "the rows of this list differ in length; use ragged.constant for such data"
-            ) from None
+    try:
+        return np.array(data, order="C")
+    except ValueError:
+        raise ShapeError(
+            "the rows of this list differ in length; use ragged.constant for such data"
+        ) from None
 
 
 def strings_of(data: Any) -> Array:
