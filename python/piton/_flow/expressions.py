@@ -4,7 +4,6 @@ import io
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -151,24 +150,15 @@ def choose(condition: Any, first: Callable[[], Made], second: Callable[[], Made]
     return chosen
 
 
-@dataclass
-class Operand:
-    """The left one of `and` or `or`."""
-
-    value: Any
-    is_or: bool
-
-
 def begin_shortcut(left: Any, is_or: bool) -> bool:
-    """Gives whether to work out the right operand."""
-    current().choices.append(Operand(left, is_or))
+    """Gives whether to work out the right operand. The left one waits below its choice."""
+    current().choices.append(left)
     return begin_choice(negation(left) if is_or else left)
 
 
 def end_shortcut(right: Any) -> Any:
     otherwise()
-    choices = current().choices
-    return end_choice(right, choices.pop(-2).value)
+    return end_choice(right, current().choices.pop(-2))
 
 
 def keep(operand: Made) -> Made:

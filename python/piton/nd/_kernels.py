@@ -17,12 +17,7 @@ from ._types import TensorType
 from ._variables import UPDATES, Variable
 from ._writer import Value, Writer
 
-SCALAR_TYPES = {
-    "i1": dtypes.bool,
-    "index": dtypes.int64,
-    "i64": dtypes.int64,
-    "f64": dtypes.float64,
-}
+SCALAR_TYPES = {"i1": dtypes.bool, "index": dtypes.int64, "f64": dtypes.float64}
 
 
 class Launch(Operator):
