@@ -142,8 +142,8 @@ def callee(function: Any) -> Any:
 def note_reachable(tracer: Tracer, value: Any, levels: int) -> None:
     if tracer.backend.is_value(value):
         return
-    if expressions.is_iterator(value) and tracer.is_from_outside_region(value):
-        fail("an iterator that is made outside a run-time branch or loop cannot go on inside it")
+    if expressions.is_iterator(value):
+        tracer.will_advance(value)
     if can_be_copied(value) or isinstance(value, CONTAINERS):
         tracer.may_change(value)
         for part in contents_of(value).values() if levels and can_be_copied(value) else ():

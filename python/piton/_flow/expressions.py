@@ -40,8 +40,8 @@ def read(value: Any, name: str) -> Any:
             "between numbers, tensors of one type, and tuples, lists or objects of those",
             note=(value.place, "the paths join here"),
         )
-    if is_iterator(value) and tracer.is_from_outside_region(value):
-        fail("an iterator that is made outside a run-time branch or loop cannot go on inside it")
+    if is_iterator(value):
+        tracer.will_advance(value)
     if tracer.stale and id(value) in tracer.stale:
         fail(
             f"'{name}' was chosen at run time from objects that have changed since; choose again",

@@ -214,10 +214,8 @@ class ForLoop(Loop):
             self.rounds = range_of(self.tracer, items.start, items.stop, items.step)
             self.can_unroll = not items[MOST_UNROLLED_ROUNDS:]
         self.items: Iterator[Any] = iter(() if isinstance(items, Range) else items)
-        if self.items is items and self.tracer.is_from_outside_region(items):
-            fail(
-                "an iterator that is made outside a run-time branch or loop cannot go on inside it"
-            )
+        if self.items is items:
+            self.tracer.will_advance(items)
 
     def advance(self) -> bool:
         self.end_round()

@@ -106,6 +106,12 @@ class Tracer:
             self.last_changed_at[id(owner)] = here()
             self.save(owner)
 
+    def will_advance(self, iterator: object) -> None:
+        if self.is_from_outside_region(iterator):
+            fail(
+                "an iterator that is made outside a run-time branch or loop cannot go on inside it"
+            )
+
     def assign(self, owner: Any, key: Hashable, value: Any) -> None:
         self.save(owner)
         write(owner, key, value)
