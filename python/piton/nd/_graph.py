@@ -97,6 +97,13 @@ class Graph:
                 positions.append(position)
         return positions[::-1]
 
+    def needed_values(
+        self, outputs: Sequence[int], with_effects: bool, given: Container[int] = ()
+    ) -> set[int]:
+        """The outputs, and the operands of the nodes that they need."""
+        positions = self.needed_nodes(outputs, with_effects, given)
+        return {*outputs, *(index for at in positions for index in self.nodes[at][1])}
+
     def dependents_of(self, position: int) -> set[int]:
         """The results of a node, and all values that are computed from them."""
         found = set(range(*self.nodes[position][2:]))

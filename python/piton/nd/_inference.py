@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from .. import _native
 from .._conversions import Error
 from ._messages import as_recording_error
 from ._operators import Primitive
-from ._tensor import Known, computed
+from ._tensor import Known, from_known
 from ._types import TensorType, parse_type, tensor_type
 from ._writer import Value, Writer
 
@@ -24,8 +22,7 @@ def write_operand(out: Writer, description: Description, parameters: list[Value]
         return parameters[-1]
     type, known = description
     if None not in known:
-        sizes: Any = type.sizes
-        return out.constant(computed(type, np.array(known, type.dtype.storage).reshape(sizes)))
+        return out.constant(from_known(type, known))
     elements = [out.new_value(type.dtype.element) for _ in known]
     for element, number in zip(elements, known, strict=True):
         if number is None:

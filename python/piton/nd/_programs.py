@@ -60,9 +60,7 @@ class Program:
         for index, own in zip(parameters, parameter_names, strict=False):
             given[index] = given[index]._replace(name=f"%{own}")
         arguments = list(given.values())
-        used = {*outputs}
-        for position in graph.needed_nodes(outputs, with_effects=True):
-            used.update(graph.nodes[position][1])
+        used = graph.needed_values(outputs, with_effects=True)
         for index, x in graph.inputs.items():
             if index in used and index not in given:
                 given[index] = out.constant(x)

@@ -3,9 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from .. import _flow
 from .._places import Place, caller, here
@@ -13,7 +11,7 @@ from ._eager import Queue
 from ._graph import Region, Result
 from ._inference import infer
 from ._operators import IDENTITY, Operator, Primitive
-from ._tensor import Tensor, computed
+from ._tensor import Tensor, computed, from_known
 from ._types import TensorType
 
 if TYPE_CHECKING:
@@ -84,11 +82,6 @@ def add(
     return made
 
 
-def constant_result(type: TensorType, known: tuple[int, ...]) -> Tensor:
-    sizes: Any = type.sizes
-    return computed(type, np.array(known, type.dtype.storage).reshape(sizes), known)
-
-
 def record_all(operator: Primitive, *operands: Tensor) -> list[Tensor]:
     results = infer(
         operator, *[x._type if x._known is None else (x._type, x._known) for x in operands]
@@ -96,7 +89,7 @@ def record_all(operator: Primitive, *operands: Tensor) -> list[Tensor]:
     known = results[0][1] if len(results) == 1 else None
     # The compiler has worked out this piece of arithmetic on shapes.
     if known is not None and None not in known:
-        return [constant_result(results[0][0], known)]
+        return [from_known(results[0][0], known)]
     return add(operator, operands, results)
 
 

@@ -248,6 +248,11 @@ def computed(type: TensorType, array: Array, known: Known | None = None) -> Tens
     return made
 
 
+def from_known(type: TensorType, known: Known) -> Tensor:
+    sizes: Any = type.sizes
+    return computed(type, np.array(known, type.dtype.storage).reshape(sizes), known)
+
+
 def recorded(type: TensorType, owner: "Owner", index: int, known: Known | None = None) -> Tensor:
     made: Tensor = object.__new__(Tensor)
     made._type, made._owner, made._index, made._known = type, owner, index, known

@@ -66,9 +66,7 @@ class Trace:
             return None
         body, values = self.body, self.first_values
         outputs = [body.index_of(x) for x in tensors]
-        used = {*outputs}
-        for position in body.needed_nodes(outputs, with_effects=False, given=values):
-            used.update(body.nodes[position][1])
+        used = body.needed_values(outputs, with_effects=False, given=values)
         if not used.intersection(body.parameters) <= values.keys():
             return None
         with new_context():
