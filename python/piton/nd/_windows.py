@@ -230,18 +230,3 @@ def max_pool(
 ) -> Tensor:
     """Give the greatest element of each window of images, as `max_pool2d` does."""
     return max_pool2d(input, ksize, strides, padding, data_format or "NHWC")
-
-
-def batch_normalization(
-    x: Any,
-    mean: Any,
-    variance: Any,
-    offset: Any,
-    scale: Any,
-    variance_epsilon: Any,
-    name: str | None = None,
-) -> Tensor:
-    """Give `(x - mean) / sqrt(variance + variance_epsilon) * scale + offset`."""
-    offset, scale = 0 if offset is None else offset, 1 if scale is None else scale
-    operands = to_tensors((x, mean, variance, offset, scale, variance_epsilon))
-    return record(primitive("batch_normalization"), *operands)

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from . import _regular as ops
-from ._convert import to_int, to_pair, to_tensor
+from ._convert import to_int, to_pair, to_tensor, to_tensors
 from ._indexing import gather, top_k, where
 from ._math import cast
 from ._missing import refuse_missing
@@ -18,7 +18,6 @@ from ._windows import (
     avg_pool1d,
     avg_pool2d,
     avg_pool3d,
-    batch_normalization,
     conv1d,
     conv2d,
     conv2d_transpose,
@@ -144,6 +143,21 @@ def moments(
     x = to_tensor(x)
     centred = x - stop_gradient(ops.reduce_mean(x, axes, keepdims=True))
     return ops.reduce_mean(x, axes, keepdims), ops.reduce_mean(ops.square(centred), axes, keepdims)
+
+
+def batch_normalization(
+    x: Any,
+    mean: Any,
+    variance: Any,
+    offset: Any,
+    scale: Any,
+    variance_epsilon: Any,
+    name: str | None = None,
+) -> Tensor:
+    """Give `(x - mean) / sqrt(variance + variance_epsilon) * scale + offset`."""
+    offset, scale = 0 if offset is None else offset, 1 if scale is None else scale
+    operands = to_tensors((x, mean, variance, offset, scale, variance_epsilon))
+    return record(primitive("batch_normalization"), *operands)
 
 
 def softmax_cross_entropy_with_logits(
