@@ -82,6 +82,12 @@ def imag(input: Any, name: str | None = None) -> Tensor:
     return record(primitive("imag") if x.dtype.is_complex else primitive("zeros_like", x.dtype), x)
 
 
+def conj(x: Any, name: str | None = None) -> Tensor:
+    """Give the complex conjugate."""
+    x = to_tensor(x)
+    return complex(real(x), -imag(x)) if x.dtype.is_complex else x
+
+
 def clip_by_value(
     t: Any, clip_value_min: Any, clip_value_max: Any, name: str | None = None
 ) -> Tensor:

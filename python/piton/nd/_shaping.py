@@ -17,6 +17,7 @@ from ._convert import (
 )
 from ._dtypes import as_dtype
 from ._families import unary
+from ._math import conj
 from ._operators import IDENTITY, STOP_GRADIENT, primitive
 from ._recording import STATE, is_tracing, record, record_all, twin, with_type
 from ._shapes import TensorShape
@@ -120,11 +121,7 @@ def squeeze(input: Any, axis: Any = None, name: str | None = None) -> Tensor:
 
 def transpose(a: Any, perm: Any = None, conjugate: bool = False, name: str = "transpose") -> Tensor:
     """Reorder the axes, by default in reverse."""
-    x = to_tensor(a)
-    if conjugate and x.dtype.is_complex:
-        x = record(
-            primitive("complex"), record(primitive("real"), x), -record(primitive("imag"), x)
-        )
+    x = conj(a) if conjugate else to_tensor(a)
     axes = to_ints(perm)
     order = axes and tuple(axis + x.ndim if -x.ndim <= axis < 0 else axis for axis in axes)
     return record(primitive("transpose", perm=order), x)

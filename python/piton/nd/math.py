@@ -5,7 +5,7 @@ from typing import Any
 
 from ._convert import to_index, to_pair, to_tensor
 from ._indexing import scatter_nd, top_k, where
-from ._math import add_n, cast, complex, cumsum, imag, pow, real, scalar_mul
+from ._math import add_n, cast, conj, cumsum, imag, pow, real, scalar_mul
 from ._missing import refuse_missing
 from ._regular import *
 from ._shaping import concat, shape
@@ -45,12 +45,6 @@ def divide_no_nan(x: Any, y: Any, name: str | None = None) -> Any:
     """Give `x / y`, or 0 where y is 0."""
     x, y = to_pair(x, y)
     return where(y == 0, 0, x / where(y == 0, 1, y))
-
-
-def conj(x: Any, name: str | None = None) -> Any:
-    """Give the complex conjugate."""
-    x = to_tensor(x)
-    return complex(real(x), -imag(x)) if x.dtype.is_complex else x
 
 
 def logical_xor(x: Any, y: Any, name: str | None = None) -> Any:
