@@ -46,11 +46,11 @@ def subscript(x: Tensor, key: Any) -> Tensor:
         if given is None:
             return ""
         is_integer = isinstance(given, int | np.integer) and not isinstance(given, bool)
-        # Eagerly, an index is an operand, so that a loop over it need not compile at each step.
-        if is_integer and (is_tracing() or not may_vary):
-            return str(max(-(2**63) + 1, min(int(given), 2**63 - 1)))
         if is_integer:
             given = max(-(2**63) + 1, min(int(given), 2**63 - 1))
+            # Eagerly, an index is an operand, so that a loop over it need not compile at each step.
+            if is_tracing() or not may_vary:
+                return str(given)
         index = to_index(given) if is_integer or isinstance(given, Dense | np.ndarray) else None
         if index is None or index.ndim or index.dtype not in (dtypes.int32, dtypes.int64):
             raise TypeError(

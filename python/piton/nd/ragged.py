@@ -35,6 +35,15 @@ def vector_of(x: Tensor, length: int | None) -> Tensor:
     return x if length is None else with_type(x, tensor_type(x.dtype, (length,)))
 
 
+def first_size(x: Tensor) -> int | None:
+    """Also `None` for rank 0, which the compiler refuses."""
+    return next(iter(x._type.sizes), None)
+
+
+def is_row(value: Any) -> bool:
+    return isinstance(value, list) or getattr(value, "ndim", 0) > 0
+
+
 def to_partition(value: Any) -> Tensor:
     x = to_tensor(value, dtypes.int64)
     return cast(x, dtypes.int64) if x.dtype is dtypes.int32 else x
@@ -99,13 +108,8 @@ class RaggedTensor(Composite, Operators):
     ) -> "RaggedTensor":
         """Row i is `values[row_splits[i]:row_splits[i + 1]]`. The splits are always checked."""
         x, splits = to_tensor(values), to_partition(row_splits)
-        rows = next(iter(splits._type.sizes), None)
-        return cls._made_by(
-            "ragged_from_row_splits",
-            [x, splits],
-            next(iter(x._type.sizes), None),
-            rows and rows - 1,
-        )
+        rows = first_size(splits)
+        return cls._made_by("ragged_from_row_splits", [x, splits], first_size(x), rows and rows - 1)
 
     @classmethod
     def from_row_lengths(
@@ -113,8 +117,9 @@ class RaggedTensor(Composite, Operators):
     ) -> "RaggedTensor":
         """Cut the values into rows of these lengths, which are always checked."""
         x, lengths = to_tensor(values), to_partition(row_lengths)
-        count, rows = (next(iter(one._type.sizes), None) for one in (x, lengths))
-        return cls._made_by("ragged_from_row_lengths", [x, lengths], count, rows)
+        return cls._made_by(
+            "ragged_from_row_lengths", [x, lengths], first_size(x), first_size(lengths)
+        )
 
     @classmethod
     def from_row_starts(
@@ -154,7 +159,7 @@ class RaggedTensor(Composite, Operators):
         """Take the start of each row of a matrix, or all of it."""
         x = to_tensor(tensor)
         operands = [x] if lengths is None else [x, to_partition(lengths)]
-        return cls._made_by("ragged_from_tensor", operands, None, next(iter(x._type.sizes), None))
+        return cls._made_by("ragged_from_tensor", operands, None, first_size(x))
 
     @property
     def dtype(self) -> DType:
@@ -303,18 +308,14 @@ class RaggedTensor(Composite, Operators):
 def constant(pylist: Any, dtype: Any = None, name: str | None = None) -> Any:
     """Give a `RaggedTensor` for a list of lists, and a dense tensor for a flat list."""
     rows = as_plain_data(pylist.tolist() if hasattr(pylist, "tolist") else pylist)
-    if not isinstance(rows, list) or not any(
-        isinstance(row, list) or getattr(row, "ndim", 0) for row in rows
-    ):
+    if not isinstance(rows, list) or not any(map(is_row, rows)):
         return convert_to_tensor(rows, dtype)
-    if not all(isinstance(row, list) or getattr(row, "ndim", 0) for row in rows):
+    if not all(map(is_row, rows)):
         raise ShapeError("this list has both rows and single values")
     items = [item for row in rows for item in row]
-    if any(isinstance(item, list) or getattr(item, "ndim", 0) for item in items):
+    if any(map(is_row, items)):
         raise ShapeError("Piton's ragged tensors have two axes, and this list has more")
-    splits = [0]
-    for row in rows:
-        splits.append(splits[-1] + len(row))
+    splits = [0, *itertools.accumulate(map(len, rows))]
     return RaggedTensor._from_parts([convert_to_tensor(items, dtype), to_partition(splits)])
 
 
