@@ -39,6 +39,18 @@ class NeedsStandIn(Exception):
         self.target = target
         self.stand_in = stand_in
 
+    def put_into(self, arguments: tuple[object, ...]) -> tuple[object, ...]:
+        return tuple(self.stand_in if one is self.argument else one for one in arguments)
+
+    def call_again(
+        self, call: Callable[..., Any], arguments: tuple[object, ...], outputs: list[int]
+    ) -> Any:
+        """Call it after the handler, or the call's errors would show this one too."""
+        self.refuse_sharing([arguments[at] for at in outputs if at < len(arguments)])
+        results = call(*self.put_into(arguments))
+        self.target[...] = self.stand_in
+        return results
+
     def refuse_sharing(self, outputs: list[object]) -> None:
         """The native module refuses outputs that share memory, but will see only the stand-in."""
         target = memory_of(self.target)

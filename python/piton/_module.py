@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, replace
+from functools import partial
 from operator import index
 from pathlib import Path
 from threading import get_ident, main_thread
@@ -118,12 +119,9 @@ class Function:
             return program.native.call(
                 self._position, arguments, blocks, program.recipe.callbacks, is_main_thread()
             )
-        except NeedsStandIn as need:
-            need.refuse_sharing([arguments[at] for at in self._outputs if at < len(arguments)])
-            argument, target, stand_in = need.argument, need.target, need.stand_in
-        outputs = self(*(stand_in if one is argument else one for one in arguments), blocks=blocks)
-        target[...] = stand_in
-        return outputs
+        except NeedsStandIn as error:
+            need = error.with_traceback(None)
+        return need.call_again(partial(self, blocks=blocks), arguments, self._outputs)
 
     def __repr__(self) -> str:
         return f"<piton.Function @{self.name}: {self.type}>"

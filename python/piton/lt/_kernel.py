@@ -256,28 +256,26 @@ class Kernel:
     def _run(self, traced: Traced, args: Arguments, blocks: int) -> None:
         program = traced.program
         lost: int | None = None
+        need = None
         for position in program.outputs:
             lost = position if _arguments.is_read_only(args[position]) else lost
         try:
             if lost is None:
                 lost = self._module(traced, False).launch(args, blocks, is_main_thread())
-        except NeedsStandIn as need:
-            need.refuse_sharing([args[position] for position in program.outputs])
-            self._run(
-                traced,
-                tuple(need.stand_in if one is need.argument else one for one in args),
-                blocks,
-            )
-            need.target[...] = need.stand_in
+        except NeedsStandIn as error:
+            need = error.with_traceback(None)
+        if need:
+            need.call_again(lambda *given: self._run(traced, given, blocks), args, program.outputs)
         if lost is not None:
             _arguments.refuse_read_only(list(program.parameters)[lost])
 
     def _explain(self, blocks: int, args: Arguments, kwargs: dict[str, Any]) -> Explanation:
         args = self._bind(args, kwargs)
         traced = self._traced(args)
-        given = traced.inputs_among(args)
-        for position in traced.program.outputs:
-            given[position] = _arguments.copy_of(given[position])
+        given = tuple(
+            _arguments.copy_of(one) if position in traced.program.outputs else one
+            for position, one in enumerate(traced.inputs_among(args))
+        )
         files = [
             (os.fsencode(file), "".join(linecache.getlines(file)).encode(errors="replace"))
             for file in traced.program.files()
@@ -285,12 +283,10 @@ class Kernel:
         while True:
             try:
                 return Explanation(
-                    self._module(traced, True).explain(
-                        tuple(given), blocks, files, is_main_thread()
-                    )
+                    self._module(traced, True).explain(given, blocks, files, is_main_thread())
                 )
             except NeedsStandIn as need:
-                given = [need.stand_in if one is need.argument else one for one in given]
+                given = need.put_into(given)
             except Error as error:
                 error.args = (for_python(error.args[0]),)
                 raise

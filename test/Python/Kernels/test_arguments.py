@@ -55,6 +55,16 @@ def test_the_other_byte_order():
     assert y.tolist() == [1, 2, 3]
 
 
+def test_a_fault_on_a_copy_of_an_output_shows_no_other_exception():
+    @asc.jit
+    def kernel(y, at):
+        y.set_value(at, 1)
+
+    with pytest.raises(piton.Error, match="bounds fault") as caught:
+        kernel(np.ones(3, np.dtype("f4").newbyteorder()), 7)
+    assert caught.value.__context__ is None
+
+
 def test_one_array_as_input_and_output():
     accumulate(y := shuffled(8), y)
     assert_same(y, 2 * shuffled(8))
