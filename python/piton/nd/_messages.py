@@ -24,7 +24,7 @@ def in_python_words(text: str) -> str:
     # The message of an assertion is the user's own.
     own, separator, users = text.partition(" op failed")
     own = ELEMENT.sub(element, re.sub(r"'(tensor<[^']*>)'", tensor, own))
-    own = re.sub(r"'nd\.(\w+)'( op)?", r"\1", own).replace("nd.select", "where")
+    own = re.sub(r"'nd\.(\w+)'( op)?", r"\1", own.replace("nd.select", "nd.where"))
     return re.sub(r"\bnd\.(?=[a-z])", "", own) + (separator and " failed") + users
 
 

@@ -190,3 +190,8 @@ def test_a_tape_records_only_its_own_thread():
     with tf.GradientTape() as tape, ThreadPoolExecutor(1) as pool:
         y = w * pool.submit(lambda: w * w).result()
     assert float(tape.gradient(y, w)) == 4
+
+
+def test_an_error_of_where_names_it():
+    with pytest.raises(ValueError, match=r"^where cannot broadcast"):
+        tf.where([True, False], [1, 2, 3], 0)
