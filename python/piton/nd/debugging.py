@@ -7,6 +7,7 @@ import numpy as np
 
 from . import _regular
 from ._convert import to_int, to_pair, to_tensor
+from ._dtypes import bfloat16
 from ._host import Assert, check
 from ._inference import infer
 from ._missing import refuse_missing
@@ -146,7 +147,7 @@ def assert_near(
 ) -> None:
     """Fail unless `|x - y| < atol + rtol * |y|` everywhere. Each defaults to ten times epsilon."""
     x, y = to_pair(x, y)
-    usual = 10 * float(np.finfo(x.dtype.storage).eps)
+    usual = 10 * (2**-7 if x.dtype is bfloat16 else float(np.finfo(x.dtype.storage).eps))
     bound = (usual if atol is None else atol) + (usual if rtol is None else rtol) * abs(y)
     require(abs(x - y) < bound, "x near y", x, y, message, summarize)
 

@@ -64,3 +64,10 @@ def test_categorical_follows_the_softmax():
     classes = tf.random.categorical([[0, -math.inf, math.log(3)]], 20_000)
     assert classes.dtype is tf.int64 and classes.shape == (1, 20_000)
     assert np.bincount(classes[0]) / 20_000 == pytest.approx([0.25, 0, 0.75], abs=0.015)
+
+
+def test_assert_near_takes_the_epsilon_of_bfloat16():
+    one = tf.constant(1, tf.bfloat16)
+    tf.debugging.assert_near(one, 1 + 2**-7)
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        tf.debugging.assert_near(one, 1.25)
