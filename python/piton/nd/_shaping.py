@@ -212,7 +212,8 @@ def pad(
 ) -> Tensor:
     """Add elements before and after each axis. The other modes are `REFLECT` and `SYMMETRIC`."""
     x = to_tensor(tensor)
-    is_default = type(constant_values) in (int, float) and constant_values == 0
+    # By their text, since -0.0 equals 0.
+    is_default = type(constant_values) in (int, float) and str(constant_values) in ("0", "0.0")
     if not is_default and mode.upper() != "CONSTANT":
         raise ValueError(f"the mode {mode} has no use for constant_values")
     filler = [] if is_default else [to_tensor(constant_values, x.dtype)]

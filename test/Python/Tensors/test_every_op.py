@@ -197,6 +197,7 @@ def shaping():
     yield tf.tile(X, [2, 1]), np.tile(X, (2, 1))
     yield tf.repeat(X, ROWS, 0), np.repeat(X, ROWS, 0)
     yield tf.pad(V, [[1, 2]], constant_values=9), np.pad(V, (1, 2), constant_values=9)
+    yield 1 / tf.pad([1.0], [[1, 0]], constant_values=-0.0), np.float32([-np.inf, 1])
     yield tf.pad(V, [[1, 2]], "REFLECT"), np.pad(V, (1, 2), "reflect")
 
 
