@@ -102,8 +102,6 @@ std::optional<uint64_t> piton::knownTripCount(scf::ForOp loop) {
   return (to - from - 1).udiv(step).getZExtValue() + 1;
 }
 
-
-
 /// The guards on a loop ensure that its step is positive, and that its counter does not overflow.
 static ConstantRange counterRange(const ConstantRange &from, const ConstantRange &to,
                                   const ConstantRange &step) {

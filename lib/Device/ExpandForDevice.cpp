@@ -7,11 +7,11 @@
 #include "Buffers.h"
 #include "Generate/Formulas.h"
 #include "NarrowFloats.h"
-#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/LT/IR/RearrangeOps.h"
 #include "piton/Dialect/LT/IR/ReduceOps.h"
 #include "piton/Dialect/LT/IR/SortOps.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/IR/IRMapping.h"
 

@@ -5,8 +5,8 @@
 //   %at = arith.index_cast %p : i64 to index
 
 #include "LtBuilder.h"
-#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/Piton/IR/LocalOps.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Iterators.h"

@@ -19,9 +19,7 @@ std::string piton::nameOfArgument(const EntryPoint &entry, size_t position) {
 
 void piton::describeArguments(const Invocation &invocation, runtime::Watcher &watcher) {
   for (auto [position, array] : llvm::enumerate(invocation.getArguments()))
-    watcher.addArgument(
-        array.at(0), array.bytes(),
-        invocation.getEntry().isOutput(position));
+    watcher.addArgument(array.at(0), array.bytes(), invocation.getEntry().isOutput(position));
 }
 
 /// Which element of which argument a byte is, or nothing if it lies elsewhere.

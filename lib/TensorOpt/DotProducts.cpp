@@ -92,13 +92,14 @@ public:
     if (!element.isInteger(32))
       return {};
     ConstantRange left = rangeOfElements(factors[0], kMostSteps),
-                      right = rangeOfElements(factors[1], kMostSteps);
+                  right = rangeOfElements(factors[1], kMostSteps);
     auto fits = [](const ConstantRange &range, unsigned bits) {
       return range.getSignedMin().isSignedIntN(bits) && range.getSignedMax().isSignedIntN(bits);
     };
     int64_t least = left.getSignedMin().getSExtValue();
     if (target.hasByteDot && maps[1].isProjectedPermutation() &&
-        left.getSignedMax().getSExtValue() - least <= UINT8_MAX && fits(right, 8) && findLoopToPack(4))
+        left.getSignedMax().getSExtValue() - least <= UINT8_MAX && fits(right, 8) &&
+        findLoopToPack(4))
       return multiplyBytes(left.getUnsignedMax().ule(UINT8_MAX) ? 0 : least);
     if (target.hasShortDot && fits(left, 16) && fits(right, 16) && findLoopToPack(2))
       return multiply(wordsOf(0, 2), wordsOf(1, 2), DotKind::Shorts);

@@ -8,9 +8,9 @@
 // faults depend on its results so far, is guarded in place, and runs one element at a time.
 
 #include "GuardScalars.h"
-#include "piton/Dialect/Piton/IR/Ranges.h"
 #include "GuardTensors.h"
 #include "Upstream/Expansions.h"
+#include "piton/Dialect/Piton/IR/Ranges.h"
 
 #include "mlir/IR/IRMapping.h"
 

@@ -1,8 +1,8 @@
 // What the guards of scalar ops share, whether they stand at the op or ahead of a `linalg.generic`.
 #pragma once
 
-#include "piton/Dialect/Piton/IR/Ranges.h"
 #include "piton/Dialect/Piton/IR/Emitter.h"
+#include "piton/Dialect/Piton/IR/Ranges.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 

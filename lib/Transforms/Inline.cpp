@@ -3,11 +3,11 @@
 //   func.func private @twice(%x: f32) -> f32 {...}
 //   %y = call @twice(%a)                        =>   %y = arith.addf %a, %a
 
-#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/ND/IR/ProgramOps.h"
 #include "piton/Dialect/ND/Transforms/SeparateSources.h"
 #include "piton/Dialect/Piton/IR/Calls.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Transforms/Passes.h"
 
 #include "mlir/Analysis/CallGraph.h"

@@ -6,11 +6,11 @@
 
 #include "Area.h"
 #include "Formulas.h"
-#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
 #include "piton/Dialect/Piton/IR/LayerOps.h"
 #include "piton/Dialect/Piton/IR/Stages.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/TensorOpt/LoopNest.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

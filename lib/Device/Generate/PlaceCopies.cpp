@@ -11,9 +11,9 @@
 // Pool.cpp have the ops with loops of their own.
 
 #include "Tiles.h"
-#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Device/Passes.h"
 #include "piton/Dialect/ND/IR/NDDialect.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Iterators.h"

@@ -6,6 +6,8 @@ sides of a branch run, or a loop's body runs until it is known what it changes, 
 records the ops. The package knows nothing of any dialect.
 
     source.py, rewrite.py     find a function's source, and rewrite it
+    statements.py             rewrites statements, with the pieces that syntax.py builds
+    operands.py               rewrites expressions
     expressions.py, calls.py  what rewritten expressions call
     frames.py, loops.py       what rewritten statements call
     classes.py                follows properties and operators

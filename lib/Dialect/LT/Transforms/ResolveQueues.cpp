@@ -1,9 +1,9 @@
 // Replaces queues whose use is static by plain buffers.
 
-#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/LT/IR/ControlOps.h"
 #include "piton/Dialect/LT/IR/MemoryOps.h"
 #include "piton/Dialect/LT/Transforms/Passes.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include <deque>
 
@@ -129,8 +129,7 @@ struct ResolveQueues : lt::impl::ResolveQueuesPassBase<ResolveQueues> {
 
   void runOnOperation() override {
     SmallVector<QueueOp> queues = opsIn<QueueOp>(getOperation());
-    bool usesAddresses =
-        containsOp(getOperation(), llvm::IsaPred<FromPhyAddrOp>);
+    bool usesAddresses = containsOp(getOperation(), llvm::IsaPred<FromPhyAddrOp>);
     for (QueueOp queue : queues) {
       QueueSimulation simulation(queue);
       StringRef obstacle =

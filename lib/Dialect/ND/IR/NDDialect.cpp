@@ -1,8 +1,8 @@
 // The `nd` dialect: registration, types, and the syntax that its ops share.
 
-#include "piton/Dialect/Piton/IR/Walks.h"
 #include "piton/Dialect/ND/IR/Expansion.h"
 #include "piton/Dialect/Piton/IR/Versioning.h"
+#include "piton/Dialect/Piton/IR/Walks.h"
 
 #include "mlir/IR/DialectImplementation.h"
 

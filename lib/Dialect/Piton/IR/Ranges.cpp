@@ -31,40 +31,41 @@ ConstantRange piton::resultRange(Value integer, function_ref<ConstantRange(Value
     return any;
   auto in = [&](unsigned position) { return rangeOf(op->getOperand(position)); };
   ConstantRange found = TypeSwitch<Operation *, ConstantRange>(op)
-      .Case([&](arith::AddIOp) { return in(0).add(in(1)); })
-      .Case([&](arith::SubIOp) { return in(0).sub(in(1)); })
-      .Case([&](arith::MulIOp) { return in(0).multiply(in(1)); })
-      .Case([&](arith::DivSIOp) { return in(0).sdiv(in(1)); })
-      .Case([&](arith::DivUIOp) { return in(0).udiv(in(1)); })
-      .Case([&](arith::FloorDivSIOp) {
-        ConstantRange a = in(0), b = in(1);
-        return a.isAllNonNegative() && b.isAllNonNegative() ? a.udiv(b) : any;
-      })
-      .Case([&](arith::RemSIOp) { return in(0).srem(in(1)); })
-      .Case([&](arith::RemUIOp) { return in(0).urem(in(1)); })
-      .Case([&](arith::AndIOp) { return in(0).binaryAnd(in(1)); })
-      .Case([&](arith::OrIOp) { return in(0).binaryOr(in(1)); })
-      .Case([&](arith::XOrIOp) { return in(0).binaryXor(in(1)); })
-      .Case([&](arith::ShLIOp) { return in(0).shl(in(1)); })
-      .Case([&](arith::ShRSIOp) { return in(0).ashr(in(1)); })
-      .Case([&](arith::ShRUIOp) { return in(0).lshr(in(1)); })
-      .Case([&](arith::MinSIOp) { return in(0).smin(in(1)); })
-      .Case([&](arith::MaxSIOp) { return in(0).smax(in(1)); })
-      .Case([&](arith::MinUIOp) { return in(0).umin(in(1)); })
-      .Case([&](arith::MaxUIOp) { return in(0).umax(in(1)); })
-      .Case<arith::ExtSIOp, arith::TruncIOp, arith::IndexCastOp>(
-          [&](Operation *) { return in(0).sextOrTrunc(width); })
-      .Case<arith::ExtUIOp, arith::IndexCastUIOp>(
-          [&](Operation *) { return in(0).zextOrTrunc(width); })
-      .Case([&](arith::CmpIOp test) { return comparisonRange(test.getPredicate(), in(0), in(1)); })
-      .Case([&](arith::SelectOp) {
-        ConstantRange condition = in(0);
-        if (const APInt *known = condition.getSingleElement())
-          return in(known->isOne() ? 1 : 2);
-        return in(1).unionWith(in(2), ConstantRange::Signed);
-      })
-      .Default(any);
+                            .Case([&](arith::AddIOp) { return in(0).add(in(1)); })
+                            .Case([&](arith::SubIOp) { return in(0).sub(in(1)); })
+                            .Case([&](arith::MulIOp) { return in(0).multiply(in(1)); })
+                            .Case([&](arith::DivSIOp) { return in(0).sdiv(in(1)); })
+                            .Case([&](arith::DivUIOp) { return in(0).udiv(in(1)); })
+                            .Case([&](arith::FloorDivSIOp) {
+                              ConstantRange a = in(0), b = in(1);
+                              return a.isAllNonNegative() && b.isAllNonNegative() ? a.udiv(b) : any;
+                            })
+                            .Case([&](arith::RemSIOp) { return in(0).srem(in(1)); })
+                            .Case([&](arith::RemUIOp) { return in(0).urem(in(1)); })
+                            .Case([&](arith::AndIOp) { return in(0).binaryAnd(in(1)); })
+                            .Case([&](arith::OrIOp) { return in(0).binaryOr(in(1)); })
+                            .Case([&](arith::XOrIOp) { return in(0).binaryXor(in(1)); })
+                            .Case([&](arith::ShLIOp) { return in(0).shl(in(1)); })
+                            .Case([&](arith::ShRSIOp) { return in(0).ashr(in(1)); })
+                            .Case([&](arith::ShRUIOp) { return in(0).lshr(in(1)); })
+                            .Case([&](arith::MinSIOp) { return in(0).smin(in(1)); })
+                            .Case([&](arith::MaxSIOp) { return in(0).smax(in(1)); })
+                            .Case([&](arith::MinUIOp) { return in(0).umin(in(1)); })
+                            .Case([&](arith::MaxUIOp) { return in(0).umax(in(1)); })
+                            .Case<arith::ExtSIOp, arith::TruncIOp, arith::IndexCastOp>(
+                                [&](Operation *) { return in(0).sextOrTrunc(width); })
+                            .Case<arith::ExtUIOp, arith::IndexCastUIOp>(
+                                [&](Operation *) { return in(0).zextOrTrunc(width); })
+                            .Case([&](arith::CmpIOp test) {
+                              return comparisonRange(test.getPredicate(), in(0), in(1));
+                            })
+                            .Case([&](arith::SelectOp) {
+                              ConstantRange condition = in(0);
+                              if (const APInt *known = condition.getSingleElement())
+                                return in(known->isOne() ? 1 : 2);
+                              return in(1).unionWith(in(2), ConstantRange::Signed);
+                            })
+                            .Default(any);
   // An op that always faults has no value, which would prove anything.
   return found.isEmptySet() ? any : found;
 }
-
