@@ -39,6 +39,13 @@ static void forEachInput(Operation *root, function_ref<void(Value)> visit) {
   });
 }
 
+static bool givesOnlyShape(Operation *tensor) {
+  return llvm::all_of(tensor->getUses(), [](OpOperand &use) {
+    return isa<TensorReshapeOp>(use.getOwner()) ? givesOnlyShape(use.getOwner())
+                                                : isFreshDestination(use);
+  });
+}
+
 static LogicalResult verifyKnownOps(func::FuncOp function) {
   if (failed(requireDenseTensors(function)) ||
       failed(requireEarlierPass(function, "convert-nd-to-linalg", isOfNd)) ||
@@ -186,7 +193,7 @@ private:
   //===--- Other ops ---===//
 
   void lowerOp(tensor::EmptyOp op) {
-    if (!llvm::all_of(op->getUses(), isFreshDestination))
+    if (!givesOnlyShape(op))
       buffers.allocate(op);
   }
 

@@ -80,11 +80,16 @@ static bool isDestination(OpOperand &use) {
 }
 
 bool isFreshDestination(OpOperand &use) {
+  auto launch = dyn_cast<RunBlocksOp>(use.getOwner());
+  if (launch && llvm::is_contained(launch.getOutputs(), use.getOperandNumber()))
+    return originOf(use.get()).getDefiningOp<tensor::EmptyOp>();
   return isDestination(use) && use.get().getDefiningOp<tensor::EmptyOp>();
 }
 
 /// Whether its memory may be needed beyond the uses that its block shows.
 static bool escapes(Value tensor) {
+  if (tensor.getDefiningOp<RunBlocksOp>())
+    return true;
   return llvm::any_of(tensor.getUses(), [&](OpOperand &use) {
     Operation *user = use.getOwner();
     if (isa<TensorReshapeOp>(user))

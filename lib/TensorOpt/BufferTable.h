@@ -80,7 +80,7 @@ private:
   int64_t plannedBytes = 0;
 };
 
-/// Whether it is an `outs` of a dispatch that gives only a shape, and no contents.
+/// Whether it is an output of a dispatch or a launch that gives only a shape, and no contents.
 bool isFreshDestination(OpOperand &use);
 
 /// Lowers an op that the runtime carries out: one of its functions, or on a variable, a stack or

@@ -87,6 +87,8 @@ static void lower(RunBlocksOp op, BufferTable &buffers) {
     else if (isWritten(position))
       arguments.push_back(copies.emplace_back(e(
           buffers.callForBuffer("own_tensor", {e(buffers.share(input)), buffers.bytesIn(input)}))));
+    else if (isFreshDestination(op->getOpOperand(position)))
+      arguments.push_back(e(buffers.allocate(*result++)));
     else
       arguments.push_back(
           e(isOutput(position) ? buffers.takeOver(*result++, input) : buffers.bufferOf(input)));
