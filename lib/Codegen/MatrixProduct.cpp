@@ -29,7 +29,7 @@ ProductTiles ProductTiles::choose(const Target &target, Type element, const Expr
 }
 
 MatrixProduct::MatrixProduct(Emitter &e, Type element, ProductTiles tiles, Shape given)
-    : e(e), element(element), tiles(tiles), shape(std::move(given)),
+    : e(e), element(element), tiles(tiles), shape(given),
       layers(max(ceilDiv(shape.depth, tiles.depth), 1)),
       layerDepth(max(ceilDiv(shape.depth, layers), 1)) {
   if (shape.run) {

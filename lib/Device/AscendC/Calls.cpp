@@ -9,6 +9,7 @@
 #include "piton/Frontend/AscendC/Frontend.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace piton::device {
 
@@ -269,7 +270,7 @@ bool Printer::printMove(Operation *op) {
         auto list = [&](Value view, StringRef clause) {
           Texts starts = numbers(op, clause);
           for (std::string &start : starts)
-            start = codeOf(view).within(Code::Atom) + "[" + start + "]";
+            start = llvm::formatv("{0}[{1}]", codeOf(view).within(Code::Atom), start).str();
           return arrayOf(typeOf(view.getType()), (clause + "Blocks").str(), starts);
         };
         Texts fields = {keywordOf(op, "halves", 0) == "high" ? "true" : "false",

@@ -105,7 +105,7 @@ FailureOr<std::string> printAscendC(ModuleOp module) {
   FailureOr<std::string> draft = printKernels(kernels, Names());
   if (failed(draft))
     return failure();
-  std::string code = formatted(*printKernels(kernels, Names(*draft)));
+  std::string code = formatted(*printKernels(kernels, Names(draft)));
   for (auto host : module.getOps<func::FuncOp>())
     if (nd::usesTensors(host))
       code += "\n" + commentOn(host);

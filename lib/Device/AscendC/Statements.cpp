@@ -3,6 +3,7 @@
 #include "Printer.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace piton::device {
 
@@ -256,8 +257,9 @@ FailureOr<std::string> Printer::print(StringRef name) {
     std::string tensor = names.takeForVariable(parameter + "_gm", "gm");
     lengthNames[argument] = names.takeForVariable(parameter + "_length", "length");
     line(typeOf(argument.getType()) + " " + tensor + ";");
-    line(tensor + ".SetGlobalBuffer(reinterpret_cast<__gm__ " +
-         typeOf(getElementTypeOrSelf(argument)) + " *>(" + parameter + "));");
+    line(llvm::formatv("{0}.SetGlobalBuffer(reinterpret_cast<__gm__ {1} *>({2}));", tensor,
+                       typeOf(getElementTypeOrSelf(argument)), parameter)
+             .str());
     codes[argument] = Code(tensor);
   }
   pipe = names.take("pipe", "");
