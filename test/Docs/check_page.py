@@ -1,4 +1,4 @@
-"""Runs every example on the Markdown pages given, and exits with 1 if any is wrong.
+"""Runs every example on the Markdown pages given, and exits with 1 if any, or a link, is wrong.
 
 ```mlir NAME.mlir   is saved under that name in the page's scratch folder.
 ```cpp NAME         is saved in the same way, and so is ```c NAME.
@@ -34,6 +34,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 FENCE = re.compile(r"^( *)(`{3,})([^`\n]*)\n(.*?)^ *\2 *$", re.MULTILINE | re.DOTALL)
 NEEDS = re.compile(r"^<!-- needs: (\w+) -->$", re.MULTILINE)
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?\)")
+CODE = re.compile(r"`[^`\n]*`")
+HEADING = re.compile(r"^#+ (.*)$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
@@ -140,6 +143,27 @@ def check_examples(text, folder):
                     yield line + offset, check_command(command[1], command[2], folder)
 
 
+def prose_of(page):
+    """The page's text, with blank lines in place of its examples."""
+    return FENCE.sub(lambda fence: "\n" * fence[0].count("\n"), page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    headings = HEADING.findall(prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def check_links(page):
+    """Yields the line of each link that leads nowhere, and what is missing."""
+    for number, line in enumerate(CODE.sub("", prose_of(page)).splitlines(), 1):
+        for path, anchor in LINK.findall(line):
+            target = page.parent / path if path else page
+            if not target.exists():
+                yield number, f"there is no {path}"
+            elif anchor and anchor not in anchors_of(target):
+                yield number, f"{target.name} has no heading #{anchor}"
+
+
 def check_page(page):
     for module in NEEDS.findall(page.read_text(encoding="utf-8")):
         if importlib.util.find_spec(module) is None:
@@ -150,10 +174,11 @@ def check_page(page):
         (folder / "examples").symlink_to(ROOT / "examples")
         results = list(check_examples(page.read_text(encoding="utf-8"), folder))
     problems = [(line, problem) for line, problem in results if problem]
-    for line, problem in problems:
+    broken = list(check_links(page))
+    for line, problem in problems + broken:
         print(f"{page}:{line}: error: {problem}")
     print(f"{page}: {len(results) - len(problems)} of {len(results)} examples are right")
-    return not problems
+    return not problems and not broken
 
 
 if __name__ == "__main__":
