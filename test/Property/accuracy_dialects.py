@@ -8,7 +8,7 @@ from piton_test import run
 class Lt:
     name = "lt"
     formats = (F16, F32)
-    unary = ("exp", "ln", "log", "rsqrt", "tanh", "sigmoid", "sin", "cos", "tan", "erf")
+    unary = ("exp", "ln", "log", "rsqrt", "tanh", "sigmoid", "sin", "cos", "tan", "atan", "erf")
     binary = ("power",)
 
     def bound(self, op, format):
