@@ -56,8 +56,8 @@ PITON_API const char *pitonDiagnostics(void);
 
 /* Zeros give the defaults. */
 typedef struct PitonOptions {
-  /* What messages call the source. If it ends in .cpp, .cc or .asc, the source is Ascend C, and
-   * its #include lines look beside this path. */
+  /* What messages call the source. If it ends in .cpp, .cc, .cxx or .asc, the source is Ascend C,
+   * and its #include lines look beside this path. */
   const char *fileName;
   /* Not 0 for what piton-run's -O0 and --check do. */
   int plain, check;
