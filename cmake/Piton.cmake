@@ -3,6 +3,8 @@
 # libstdc++ 12 uses a function that it deprecates itself, in stable_sort.
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-deprecated-declarations
                     $<$<BOOL:${PITON_WERROR}>:-Werror>)
+# GCC 12 sees an overlap that cannot be wherever a literal is added to a std::string.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(PITON_SANITIZERS)
   add_compile_options(-fsanitize=${PITON_SANITIZERS} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${PITON_SANITIZERS})
