@@ -2,8 +2,6 @@
 
 PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
-# Where utils/configure puts a toolchain from conda-forge, if it needs one.
-export PATH := $(CURDIR)/$(BUILD)/toolchain/bin:$(PATH)
 
 .PHONY: demo wheel test test-frameworks configure build lint docs accuracy stress fuzz bench bench-generated bench-models bench-kernels bench-tensors bench-training check-all clean
 

@@ -5,7 +5,7 @@ if(PITON_LLVM_CONFIG)
   execute_process(COMMAND ${PITON_LLVM_CONFIG} --prefix
                   OUTPUT_VARIABLE llvm_prefix OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
-find_package(MLIR QUIET CONFIG HINTS $ENV{CONDA_PREFIX} ${llvm_prefix})
+find_package(MLIR QUIET CONFIG HINTS ${llvm_prefix})
 
 if(NOT MLIR_FOUND OR NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT EXISTS ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen)
   if(NOT MLIR_FOUND)
@@ -18,8 +18,6 @@ if(NOT MLIR_FOUND OR NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT EXISTS ${LLVM_TOOLS_
   message(FATAL_ERROR
     "Piton needs LLVM and MLIR 22 with their headers and tools, but ${problem}. Install them with\n"
     "  apt-get install llvm-22-dev libmlir-22-dev mlir-22-tools clang-22 libclang-22-dev libclang-cpp22-dev\n"
-    "or with\n"
-    "  conda install -c conda-forge mlir=22 clangdev=22 cxx-compiler\n"
     "or set the environment variable MLIR_DIR to the lib/cmake/mlir folder of your own build.")
 endif()
 
@@ -30,8 +28,6 @@ if(NOT PITON_CLANG_LIBRARY OR NOT PITON_CLANG_HEADERS)
   message(FATAL_ERROR
     "Piton reads C++ with clang 22, but ${LLVM_INSTALL_PREFIX} lacks libclang-cpp or its headers. Install them with\n"
     "  apt-get install libclang-22-dev libclang-cpp22-dev\n"
-    "or with\n"
-    "  conda install -c conda-forge clangdev=22\n"
     "or, in your own build of LLVM, add clang to LLVM_ENABLE_PROJECTS.")
 endif()
 

@@ -26,9 +26,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(Path(config.piton_build_root) / "test")
 
-# conda-forge keeps FileCheck and its kin in libexec.
-llvm_folders = [config.llvm_tools, str(Path(config.llvm_tools).parent / "libexec" / "llvm")]
-config.environment["PATH"] = os.pathsep.join([str(tools), *llvm_folders, os.environ["PATH"]])
+config.environment["PATH"] = os.pathsep.join([str(tools), config.llvm_tools, os.environ["PATH"]])
 config.environment["PYTHONPATH"] = os.pathsep.join(
     map(str, [source / "test" / "Inputs", tools.parent / "python", tools.parent / "python-modules"])
 )

@@ -24,7 +24,7 @@ except ImportError as error:
         raise
     raise ImportError(
         f"Piton needs the shared libraries of LLVM and MLIR 22 ({error}). On Debian, install "
-        "libmlir-22; with conda, install libmlir22 and add its lib folder to LD_LIBRARY_PATH."
+        "libmlir-22 and libclang-cpp22; elsewhere, add their folder to LD_LIBRARY_PATH."
     ) from None
 
 from ._module import Function, Module, Variables, compile
