@@ -14,6 +14,7 @@ records the ops. The package knows nothing of any dialect.
     tracer.py, memory.py      the open regions, and what has been changed in them
     shapes.py                 joins the values that two paths leave in one variable
     guards.py                 what a trace has read from outside, and so depends on
+    sourceless.py             the same, for a function that cannot be rewritten
 """
 
 from .backend import Backend, Counter

@@ -21,7 +21,8 @@ from .loops import Range, count_rounds, range_of
 from .memory import CONTAINERS, can_be_copied, contents_of
 from .rewrite import Rewritten, is_rewritten, rewrite
 from .shapes import Clash, Maybe
-from .source import global_names_of, is_library
+from .source import is_library
+from .sourceless import note_possible_reads
 from .tracer import STATE, Tracer, current
 
 # What these give did not exist before.
@@ -179,7 +180,7 @@ def unfollowed(function: Any) -> Any:
         owner = getattr(function, "__self__", None)
         is_users = type(function) is types.FunctionType and not is_library(function)
         if is_users:
-            tracer.guards.note_function(function, global_names_of(function.__code__))
+            note_possible_reads(tracer, function, [*args, *kwargs.values()])
             note_closure(tracer, function)
         elif function in CALLERS:
             args = (

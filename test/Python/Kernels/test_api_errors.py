@@ -3,6 +3,7 @@
 """A wrong use of the API is an error at its line, whether the package or the compiler finds it."""
 
 import re
+import sys
 
 import numpy as np
 import piton
@@ -10,6 +11,7 @@ import pytest
 from piton import lt as asc
 from support import load
 
+hides_frames = pytest.mark.skipif(sys.version_info < (3, 11), reason="`raise` restores the frames")
 VECIN = asc.TPosition.VECIN
 # Each takes a local tensor of 64 floats and the run-time int 3, and has a part of its message.
 CASES = [
@@ -111,6 +113,7 @@ def test_a_kernel_that_returns_something():
     ],
 )
 @pytest.mark.parametrize("entry", [kernel, kernel[2], kernel.mlir, kernel.explain])
+@hides_frames
 def test_a_traceback_has_only_the_users_frames(entry, body, kind):
     with pytest.raises(kind) as caught:
         entry(np.zeros(64, np.float32), 3, body)
@@ -119,6 +122,7 @@ def test_a_traceback_has_only_the_users_frames(entry, body, kind):
     assert caught.traceback[2].lineno + 1 == body.__code__.co_firstlineno
 
 
+@hides_frames
 def test_a_fault_has_only_the_frame_of_the_launch():
     with pytest.raises(piton.Error) as caught:
         kernel(np.zeros(64, np.float32), 64, lambda t, n: t.get_value(n))

@@ -189,13 +189,39 @@ def test_an_item_of_an_item(depth):
 def test_containers_that_grow():
     items, members, table = [1], {1}, {}
     assert_follows(lambda n: n + sum(items), lambda: items.append(4))
-    assert_follows(lambda n: n in members, lambda: members.add(3))
+    assert_follows(lambda n: n in members, functools.partial(members.add, 3))
     assert_follows(lambda n: table.get("key", n), lambda: table.update(key=8))
 
 
 def test_the_environment(monkeypatch):
     monkeypatch.setenv("TILE", "2")
     assert_follows(lambda n: n * int(os.environ["TILE"]), lambda: monkeypatch.setenv("TILE", "3"))
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        "settings.inner.value",
+        "settings.inner_value",
+        "settings.inner[0]",
+        "getattr(held[0], 'value')",
+        "(lambda one=settings: one.inner.value)()",
+        "getattr(settings, 'later', 2)",
+        "helper()",
+        "int(os.environ['TILE'])",
+    ],
+)
+def test_a_function_without_source(read, monkeypatch):
+    inner = Settings(value=2)
+    names = {"settings": Settings(inner=inner), "held": [inner], "os": os}
+    names["helper"] = lambda: inner.value
+    monkeypatch.setenv("TILE", "2")
+
+    def change():
+        inner.value = names["settings"].later = 3
+        monkeypatch.setenv("TILE", "3")
+
+    assert_follows(eval(f"lambda n: n * {read}", names), change)
 
 
 def test_only_a_change_traces_again():

@@ -16,6 +16,7 @@ import piton
 import pytest
 from support import accumulate
 
+COLUMN = 5 if sys.version_info >= (3, 11) else 1
 BRANCHING = """from piton import lt as asc
 @asc.jit
 def kernel(y, n):
@@ -57,7 +58,9 @@ def test_a_cell_of_a_notebook(monkeypatch):
     monkeypatch.setitem(linecache.cache, name, (0, None, BRANCHING.splitlines(True), name))
     kernel = defined(BRANCHING, name)
     assert results(kernel) == [6, 5]
-    with pytest.raises(piton.Error, match=r"<cell 1>:4:5: error: .*\n    y.set_value\(n, 5"):
+    with pytest.raises(
+        piton.Error, match=rf"<cell 1>:4:{COLUMN}: error: .*\n    y.set_value\(n, 5"
+    ):
         kernel(np.zeros(2, np.int32), 2)
 
 
@@ -79,7 +82,7 @@ def test_a_file_with_an_unusual_name(tmp_path):
     assert results(kernel) == [6, 5]
     with pytest.raises(piton.Error) as caught:
         kernel(np.zeros(2, np.int32), 2)
-    assert str(caught.value).startswith(f"{path}:4:5: error:")
+    assert str(caught.value).startswith(f"{path}:4:{COLUMN}: error:")
 
 
 def test_a_file_that_has_changed_since_it_was_imported(tmp_path):
