@@ -78,11 +78,11 @@ def require_legal_overlap(write, read, same_start=False, accumulates=False):
         return
     for repeat in np.unique(read.repeats):
         taken, written = read.bytes[read.repeats == repeat], write.bytes[write.repeats == repeat]
-        require(
-            np.array_equal(taken, written)
-            or (same_start and write.span.start == read.span.start)
-            or not np.isin(taken, written).any()
+        # A reduction of one lane can write the very bytes that it reads, but as another lane.
+        in_place = (
+            write.span.start == read.span.start if same_start else np.array_equal(taken, written)
         )
+        require(in_place or not np.isin(taken, written).any())
         require(accumulates or not np.isin(taken, write.bytes[write.repeats < repeat]).any())
 
 
