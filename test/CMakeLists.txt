@@ -18,8 +18,10 @@ piton_script(piton-lit ${PITON_LIT})
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# Every build compiles the fuzzers, so that they keep up with the code that they call.
+piton_library(PitonFuzzers OBJECT SOURCES Fuzz/Inputs/Fuzzers.cpp LINKS PitonDriver)
 if(PITON_FUZZERS)
-  add_executable(piton-fuzz Fuzz/Inputs/Fuzzers.cpp)
-  target_link_libraries(piton-fuzz PRIVATE PitonDriver)
+  add_executable(piton-fuzz)
+  target_link_libraries(piton-fuzz PRIVATE PitonFuzzers)
   target_link_options(piton-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

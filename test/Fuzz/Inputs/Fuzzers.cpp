@@ -9,6 +9,7 @@
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
@@ -71,8 +72,11 @@ static void fuzzSyntax(StringRef text) {
     return;
   std::string printed;
   llvm::raw_string_ostream(printed) << *module;
+  PassManager passes(module->getContext());
+  passes.enableVerifier(false);
+  passes.addPass(createDecomposeNDPass());
   if (!parseSourceString<ModuleOp>(printed, config) ||
-      (succeeded(decomposeND(*module, false)) && failed(verify(*module))))
+      (succeeded(passes.run(*module)) && failed(verify(*module))))
     std::abort();
 }
 
