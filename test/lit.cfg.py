@@ -69,6 +69,9 @@ if "transformers" in config.available_features:
         ):
             config.environment[name] = value
 
+# For a run that must print nothing. AddressSanitizer remarks on the first switch between blocks.
+config.substitutions.append(("%nothing", "not grep -v makecontext/swapcontext"))
+
 if config.sanitizers:
     config.available_features.add("sanitizers")
 if "clang" in config.cxx:

@@ -184,6 +184,7 @@ def check_page(page):
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit("usage: check_page.py PAGE.md...")
-    sys.path.append(str(ROOT / "build" / "python"))
+    if "PYTHONPATH" not in os.environ:
+        sys.path.append(str(ROOT / "build" / "python"))
     outcomes = [check_page(Path(page)) for page in sys.argv[1:]]
     sys.exit(0 if all(outcomes) else 1)

@@ -3,13 +3,13 @@
 
 // DEFINE: %{run} = piton-run %s --check --blocks=2 --input=64xf32=0 --entry
 // RUN: %{run}=together --input=index=15 2>&1 | FileCheck %s --check-prefix=TOGETHER
-// RUN: %{run}=together --input=index=16 2>&1 | count 0
-// RUN: %{run}=together --input=index=15 --allow=device 2>&1 | count 0
-// RUN: %{run}=copied 2>&1 | count 0
+// RUN: %{run}=together --input=index=16 2>&1 | %nothing
+// RUN: %{run}=together --input=index=15 --allow=device 2>&1 | %nothing
+// RUN: %{run}=copied 2>&1 | %nothing
 
 // Block 0 cleans the line of this element, or with -1 its whole cache, and then block 1 writes.
-// RUN: %{run}=in_turn --input=index=15 2>&1 | count 0
-// RUN: %{run}=in_turn --input=index=-1 2>&1 | count 0
+// RUN: %{run}=in_turn --input=index=15 2>&1 | %nothing
+// RUN: %{run}=in_turn --input=index=-1 2>&1 | %nothing
 // RUN: %{run}=in_turn --input=index=16 2>&1 | FileCheck %s --check-prefix=OTHER-LINE
 
 !global = memref<64xf32>

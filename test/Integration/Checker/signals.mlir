@@ -2,14 +2,14 @@
 // Each block writes its own data block, and reads that of block `own ^ %other`.
 
 // DEFINE: %{run} = piton-run %s --check --blocks=4 --input=32xf32=0 --entry
-// RUN: %{run}=all --input=index=3 --input=i1=0 2>&1 | count 0
+// RUN: %{run}=all --input=index=3 --input=i1=0 2>&1 | %nothing
 // RUN: not %{run}=all --input=index=3 --input=i1=1 2>&1 | FileCheck %s --check-prefix=RACE
-// RUN: %{run}=pair --input=index=1 2>&1 | count 0
+// RUN: %{run}=pair --input=index=1 2>&1 | %nothing
 // RUN: not %{run}=pair --input=index=2 2>&1 | FileCheck %s --check-prefix=RACE
 // RUN: not %{run}=no_wait --input=index=1 2>&1 | FileCheck %s --check-prefix=RACE
 
 // In a chain, each block waits for the one before it, and so for all earlier ones.
-// RUN: %{run}=chain --input=32xi32=0 --input=index=0 --input=i1=0 2>&1 | count 0
+// RUN: %{run}=chain --input=32xi32=0 --input=index=0 --input=i1=0 2>&1 | %nothing
 // RUN: not %{run}=chain --input=32xi32=0 --input=index=0 --input=i1=1 2>&1 | FileCheck %s --check-prefix=RACE
 // RUN: not %{run}=chain --input=32xi32=0 --input=index=3 --input=i1=0 2>&1 | FileCheck %s --check-prefix=RACE
 
