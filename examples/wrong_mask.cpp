@@ -28,7 +28,7 @@ extern "C" __global__ __aicore__ void leaky(__gm__ half *x, __gm__ half *y) {
   for (uint32_t start = 0; start < kLength; start += kTile) {
     DataCopy(src, xs[start], kTile);
     PipeBarrier<PIPE_ALL>();
-    LeakyRelu(dst, src, half(0.25), MASK, /*repeats=*/kTile / 128, {1, 1, 8, 8});
+    LeakyRelu(dst, src, half(0.25), MASK, /*repeatTime=*/kTile / 128, {1, 1, 8, 8});
     PipeBarrier<PIPE_ALL>();
     DataCopy(ys[start], dst, kTile);
   }

@@ -3,13 +3,13 @@
 #include "tiled.h"
 
 extern "C" __global__ __aicore__ void leaky_relu_f32(GM_ADDR input, GM_ADDR output) {
-  Tiled<float, float, 4096>(input, output).run(4096, [](auto y, auto x, uint32_t) {
+  Tiled<float, float, 4096>(input, output).run(4096, [](auto &y, auto &x, uint32_t) {
     LeakyRelu(y, x, 0.1F, 64, 64, {1, 1, 8, 8});
   });
 }
 
 extern "C" __global__ __aicore__ void leaky_relu_f16(GM_ADDR input, GM_ADDR output) {
-  Tiled<half, half, 2048>(input, output).run(131072, [](auto y, auto x, uint32_t) {
+  Tiled<half, half, 2048>(input, output).run(131072, [](auto &y, auto &x, uint32_t) {
     LeakyRelu(y, x, static_cast<half>(0.1), 128, 16, {1, 1, 8, 8});
   });
 }
@@ -38,7 +38,7 @@ extern "C" __global__ __aicore__ void masked_strided(__gm__ half *input, __gm__ 
 
 extern "C" __global__ __aicore__ void gelu(GM_ADDR input, GM_ADDR output) {
   constexpr uint32_t kTile = 2048;
-  Tiled<float, float, kTile>(input, output).run(65536, [](auto y, auto x, uint32_t) {
+  Tiled<float, float, kTile>(input, output).run(65536, [](auto &y, auto &x, uint32_t) {
     Mul(y, x, x, kTile);
     Mul(y, y, x, kTile);
     Muls(y, y, 0.044715F, kTile);
@@ -51,7 +51,7 @@ extern "C" __global__ __aicore__ void gelu(GM_ADDR input, GM_ADDR output) {
 }
 
 extern "C" __global__ __aicore__ void softmax(GM_ADDR input, GM_ADDR output) {
-  Tiled<float, float, 4096>(input, output).run(65536, [](auto y, auto x, uint32_t) {
+  Tiled<float, float, 4096>(input, output).run(65536, [](auto &y, auto &x, uint32_t) {
     SoftMax(y, x, SoftMaxTiling{}, {4, 1024, 4, 1024});
   });
 }
@@ -70,7 +70,7 @@ extern "C" __global__ __aicore__ void layer_norm(GM_ADDR input, __gm__ float *ga
   LocalTensor<float> gamma = load(gammas), beta = load(betas), cell = rows.scratch<float>(8);
   LocalTensor<float> squares = rows.scratch<float>(kRow), work = rows.scratch<float>(kRow);
   PipeBarrier<PIPE_ALL>();
-  rows.run(65536, [&](auto y, auto x, uint32_t) {
+  rows.run(65536, [&](auto &y, auto &x, uint32_t) {
     ReduceSum(cell, x, work, kRow);
     Adds(y, x, -(cell.GetValue(0) / kRow), kRow);
     Mul(squares, y, y, kRow);
@@ -84,7 +84,7 @@ extern "C" __global__ __aicore__ void layer_norm(GM_ADDR input, __gm__ float *ga
 }
 
 extern "C" __global__ __aicore__ void cast(GM_ADDR input, GM_ADDR output) {
-  Tiled<float, half, 2048>(input, output).run(65536, [](auto y, auto x, uint32_t) {
+  Tiled<float, half, 2048>(input, output).run(65536, [](auto &y, auto &x, uint32_t) {
     Cast(y, x, RoundMode::CAST_RINT, 2048);
   });
 }
@@ -150,7 +150,7 @@ extern "C" __global__ __aicore__ void rotary(GM_ADDR input, __gm__ half *table, 
   LocalTensor<float> low = heads.scratch<float>(128), cos = heads.scratch<float>(128);
   LocalTensor<float> turned = heads.scratch<float>(128), product = heads.scratch<float>(64);
   LocalTensor<float> high = low[64], sin = cos[64];
-  heads.run(length, [&](auto y, auto x, uint32_t start) {
+  heads.run(length, [&](auto &y, auto &x, uint32_t start) {
     LocalTensor<half> angles = angleQueue.AllocTensor<half>();
     DataCopy(angles, rows[start], 128);
     angleQueue.EnQue(angles);
@@ -173,7 +173,7 @@ extern "C" __global__ __aicore__ void quantise(GM_ADDR input, GM_ADDR output, ui
   LocalTensor<float> scaled = groups.scratch<float>(64), largest = groups.scratch<float>(64);
   LocalTensor<float> work = groups.scratch<float>(64);
   LocalTensor<half> narrow = groups.scratch<half>(64);
-  groups.run(length, [&](auto y, auto x, uint32_t) {
+  groups.run(length, [&](auto &y, auto &x, uint32_t) {
     Abs(scaled, x, 64);
     ReduceMax(largest, scaled, work, 64);
     Muls(scaled, x, 127 / largest.GetValue(0), 64);

@@ -14,7 +14,7 @@ static PitonModule *compile(const char *name, const char *first, const char *sec
 
 static DLManagedTensor *fill(PitonModule *module, DLManagedTensor *y, const char *json) {
   PitonString text = {json, (int64_t)strlen(json)}, *handle = &text;
-  DLManagedTensor tiling = tensorOf(&handle, kDLOpaqueHandle, 64, 0, NULL);
+  DLManagedTensor tiling = tensorOf((void *)&handle, kDLOpaqueHandle, 64, 0, NULL);
   return call(module, "fill<float>", y, &tiling);
 }
 

@@ -79,7 +79,8 @@ static void aCallbackMayCallItsModule(void) {
 }
 
 static void *askOften(void *start) {
-  for (float value = *(float *)start; value < *(float *)start + 50; ++value) {
+  for (int step = 0; step < 50; ++step) {
+    float value = *(float *)start + step;
     DLManagedTensor x = FLOATS(&value, 1);
     CHECK(HOLDS(call(module, "ask", &x, NULL), -value));
   }

@@ -42,6 +42,10 @@ static inline DLManagedTensor *call(PitonModule *module, const char *name, DLMan
   return output;
 }
 
+static inline int sameBytes(const void *a, const void *b, size_t bytes) {
+  return !memcmp(a, b, bytes);
+}
+
 /// Whether the tensor has just these bytes. It is deleted.
 static inline int holds(DLManagedTensor *tensor, const void *expected, size_t bytes) {
   if (!tensor)
@@ -49,7 +53,7 @@ static inline int holds(DLManagedTensor *tensor, const void *expected, size_t by
   size_t size = tensor->dl_tensor.dtype.bits / 8;
   for (int axis = 0; axis < tensor->dl_tensor.ndim; ++axis)
     size *= tensor->dl_tensor.shape[axis];
-  int isEqual = size == bytes && !memcmp(tensor->dl_tensor.data, expected, bytes);
+  int isEqual = size == bytes && sameBytes(tensor->dl_tensor.data, expected, bytes);
   tensor->deleter(tensor);
   return isEqual;
 }

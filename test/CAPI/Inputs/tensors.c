@@ -38,14 +38,14 @@ static void onlyOutputsAreChanged(void) {
   CHECK(HOLDS(call(module, "reverse", &x, NULL), 4, 3, 2, 1) && from[0] == 1);
   y.dl_tensor.strides = (int64_t[]){2};
   CHECK(HOLDS(call(module, "reverse", &x, &y), 4, 3, 2, 1));
-  CHECK(!memcmp(to, (float[]){4, 0, 3, 0, 2, 0, 1, 0}, sizeof to));
+  CHECK(sameBytes(to, (float[]){4, 0, 3, 0, 2, 0, 1, 0}, sizeof to));
 }
 
 static void anInputMayOverlapAnOutput(void) {
   float data[] = {1, 2, 3, 4, 5};
   DLManagedTensor x = FLOATS(data, 4), y = FLOATS(data + 1, 4), pair = FLOATS(data, 2);
   CHECK(HOLDS(call(module, "reverse", &x, &y), 4, 3, 2, 1));
-  CHECK(!memcmp(data, (float[]){1, 4, 3, 2, 1}, sizeof data));
+  CHECK(sameBytes(data, (float[]){1, 4, 3, 2, 1}, sizeof data));
   CHECK(HOLDS(call(module, "swap", &pair, &pair), 4, 1) && data[0] == 4 && data[1] == 1);
 }
 
