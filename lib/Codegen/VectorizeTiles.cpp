@@ -15,20 +15,6 @@ using namespace piton;
 /// In bytes. Rows that are a multiple of this apart fall into at most four sets of the L1 cache.
 static constexpr int64_t kConflictingStride = 1024;
 
-/// Each round interleaves row `i` with row `i + n / 2`, and log2(n) rounds make a transpose.
-static Exprs transposeRegisters(Emitter &e, Exprs rows) {
-  int64_t count = std::ssize(rows), half = count / 2;
-  for (int64_t done = 1; done < count; done *= 2) {
-    Exprs next;
-    for (int64_t row : llvm::seq(count))
-      next.push_back(e.shuffle(rows[row / 2], rows[row / 2 + half], count, [&](int64_t lane) {
-        return lane / 2 + lane % 2 * count + row % 2 * half;
-      }));
-    rows = next;
-  }
-  return rows;
-}
-
 namespace {
 
 class TileVectorizer {
@@ -170,7 +156,7 @@ private:
     Exprs square;
     for (; std::ssize(square) < side; from = from + fromStride)
       square.push_back(e.load(Emitter::widen(e.getIntegerType(8 * bytes), side), from));
-    for (const Expr &line : transposeRegisters(e, square))
+    for (const Expr &line : e.transpose(square))
       e.store(line, std::exchange(to, to + toStride));
   }
 

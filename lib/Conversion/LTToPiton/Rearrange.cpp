@@ -149,23 +149,6 @@ static void lower(Lowering &lowering, lt::BroadcastOp) {
 
 static void lower(Lowering &lowering, UnpadOp) { copyRows(lowering); }
 
-/// Of a square of vectors, whose side is a power of two.
-static void transposeInPlace(Emitter &e, MutableArrayRef<Expr> rows) {
-  int64_t side = std::ssize(rows);
-  // Each round swaps the off-diagonal quarters of squares half as large as the last round's.
-  for (int64_t half = side / 2; half > 0; half /= 2) {
-    for (int64_t row : llvm::seq(side)) {
-      if ((row & half) != 0)
-        continue;
-      Expr upper = rows[row], lower = rows[row + half];
-      rows[row] = e.shuffle(upper, lower, side,
-                            [&](int64_t x) { return (x & half) != 0 ? side + x - half : x; });
-      rows[row + half] = e.shuffle(
-          upper, lower, side, [&](int64_t x) { return (x & half) != 0 ? side + x : x + half; });
-    }
-  }
-}
-
 static void lower(Lowering &lowering, lt::TransposeOp) {
   Emitter &e = lowering.e;
   constexpr int64_t kSide = 16;
@@ -173,8 +156,7 @@ static void lower(Lowering &lowering, lt::TransposeOp) {
   for (int64_t row : llvm::seq(kSide))
     rows.push_back(e.load(Emitter::widen(e.getI16Type(), kSide),
                           lowering.addressOf(lowering.accesses[1]) + row * kDataBlockBytes));
-  transposeInPlace(e, rows);
-  for (auto [row, data] : llvm::enumerate(rows))
+  for (auto [row, data] : llvm::enumerate(e.transpose(rows)))
     e.store(data, lowering.addressOf(lowering.accesses[0]) + row * kDataBlockBytes);
 }
 
@@ -209,10 +191,11 @@ static void lower(Lowering &lowering, TransDataTo5HdOp op) {
       rows.push_back(e.load(Emitter::widen(e.getIntegerType(8 * width), side), blockOf(1, block)));
     // With 32-bit elements there are two squares, whose rows take turns in the destination.
     int64_t squares = abi::kFractalRows / side;
+    Exprs columns;
     for (int64_t square : llvm::seq(squares))
-      transposeInPlace(e, MutableArrayRef(rows).slice(square * side, side));
+      columns.append(e.transpose(ArrayRef(rows).slice(square * side, side)));
     for (unsigned block : llvm::seq<unsigned>(abi::kFractalRows))
-      e.store(rows[block % squares * side + block / squares], blockOf(0, block));
+      e.store(columns[block % squares * side + block / squares], blockOf(0, block));
   });
 }
 

@@ -228,6 +228,32 @@ Expr Emitter::concat(ArrayRef<Expr> vectors) {
   return shuffle(low, high, 2 * widthOf(low.type()), [](int64_t lane) { return lane; });
 }
 
+/// Shuffles are cheapest if they move whole 128-bit parts, or stay within them.
+Exprs Emitter::transpose(ArrayRef<Expr> square) {
+  Exprs rows(square);
+  int64_t side = std::ssize(rows),
+          part = std::min<int64_t>(side, 128 / rows[0].element().getIntOrFloatBitWidth());
+  auto eachRow = [&](function_ref<Expr(int64_t)> next) {
+    rows = llvm::map_to_vector<4>(llvm::seq(side), next);
+  };
+  // Each round swaps the off-diagonal quarters of squares half as large as the last round's.
+  for (int64_t half = side / 2; half >= part; half /= 2)
+    eachRow([&](int64_t row) {
+      return shuffle(rows[row & ~half], rows[row | half], side, [&](int64_t lane) {
+        return (lane & ~half) + (row & half) + ((lane & half) != 0 ? side : 0);
+      });
+    });
+  // In each square of one part, a round interleaves row `i` with row `i + part / 2`.
+  for (int64_t done = 1; done < part; done *= 2)
+    eachRow([&](int64_t row) {
+      int64_t first = row - row % part + row % part / 2;
+      return shuffle(rows[first], rows[first + part / 2], side, [&](int64_t lane) {
+        return lane - lane % part + lane % part / 2 + row % 2 * part / 2 + lane % 2 * side;
+      });
+    });
+  return rows;
+}
+
 Expr Emitter::extract(const Expr &vector, const Expr &position) {
   if (!vector.isVector())
     return vector;

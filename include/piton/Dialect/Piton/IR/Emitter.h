@@ -75,6 +75,8 @@ public:
   Expr slice(const Expr &vector, int64_t first, int64_t width);
   /// Joins a power of two of vectors.
   Expr concat(ArrayRef<Expr> vectors);
+  /// Of a square of vectors, whose side is a power of two.
+  Exprs transpose(ArrayRef<Expr> square);
   Expr extract(const Expr &vector, const Expr &position);
   Expr reduce(vector::CombiningKind kind, const Expr &vector);
   /// `a` is a result so far, which started as the identity.
