@@ -22,33 +22,23 @@ LtBuilder::LtBuilder(Operation *op) : Emitter(op) { setLoc(withoutNames(op->getL
 
 Operation *LtBuilder::op(StringRef mnemonic, ValueRange operands, ArrayRef<Clause> clauses,
                          Type result) {
-  OperationState state(getLoc(), ("lt." + mnemonic).str());
-  state.addOperands(operands);
-  SmallVector<Attribute> written;
+  SmallVector<lt::WrittenClause> written;
   for (const Clause &clause : clauses) {
-    auto arguments = llvm::map_to_vector(clause.arguments, [&](const auto &argument) -> Attribute {
+    auto &arguments = written.emplace_back(lt::WrittenClause{clause.name}).arguments;
+    for (const auto &argument : clause.arguments) {
       const Expr *number = std::get_if<Expr>(&argument);
       if (!number)
-        return getStringAttr(std::get<StringRef>(argument));
-      if (std::optional<int64_t> literal = number->constant())
-        return getI64IntegerAttr(*literal);
-      bool isReady = number->type().isIndex() || clause.name == "mask_bits";
-      state.addOperands(isReady ? value(*number) : index(*number));
-      return getUnitAttr();
-    });
-    written.push_back(lt::ClauseAttr::get(getContext(), clause.name, getArrayAttr(arguments)));
+        arguments.push_back(getStringAttr(std::get<StringRef>(argument)));
+      else if (std::optional<int64_t> literal = number->constant())
+        arguments.push_back(getI64IntegerAttr(*literal));
+      else if (number->type().isIndex() || clause.name == "mask_bits")
+        arguments.push_back(value(*number));
+      else
+        arguments.push_back(index(*number));
+    }
   }
-  if (llvm::is_contained(state.name.getAttributeNames(), "clauses"))
-    state.addAttribute("clauses", getArrayAttr(written));
-  // No op is built here with its optional operand.
-  if (state.name.hasTrait<OpTrait::AttrSizedOperandSegments>()) {
-    SmallVector<int32_t> segments(operands.size(), 1);
-    segments.append({0, static_cast<int32_t>(state.operands.size() - operands.size())});
-    state.addAttribute("operandSegmentSizes", getDenseI32ArrayAttr(segments));
-  }
-  if (result)
-    state.addTypes(result);
-  return OpBuilder::create(state);
+  OperationState state(getLoc(), ("lt." + mnemonic).str(), operands, result ? result : TypeRange());
+  return lt::createWithClauses(*this, state, written);
 }
 
 Expr LtBuilder::numberOf(Operation *op, StringRef clause, unsigned position,

@@ -1,4 +1,4 @@
-// Parses, prints and verifies clauses such as `mask(128) repeat(%n)`.
+// Builds, parses, prints and verifies clauses such as `mask(128) repeat(%n)`.
 
 #include "piton/Dialect/LT/IR/LTDialect.h"
 
@@ -18,6 +18,34 @@ static bool holdsBits(StringRef clause) { return clause == "mask_bits"; }
 
 static Type numberType(StringRef clause, MLIRContext *context) {
   return holdsBits(clause) ? Type(IntegerType::get(context, 64)) : IndexType::get(context);
+}
+
+Operation *lt::createWithClauses(OpBuilder &builder, const OperationState &state,
+                                 ArrayRef<WrittenClause> clauses) {
+  SmallVector<Value, 4> operands = state.operands;
+  SmallVector<Attribute> written;
+  for (const WrittenClause &clause : clauses) {
+    SmallVector<Attribute> arguments;
+    for (OpFoldResult argument : clause.arguments) {
+      if (auto number = dyn_cast<Value>(argument))
+        operands.push_back(number);
+      arguments.push_back(isa<Value>(argument) ? builder.getUnitAttr() : cast<Attribute>(argument));
+    }
+    written.push_back(
+        ClauseAttr::get(builder.getContext(), clause.name, builder.getArrayAttr(arguments)));
+  }
+  Operation *op = builder.create(state.location, state.name.getIdentifier(), operands, state.types,
+                                 state.attributes.getAttrs());
+  if (!cast<KernelOp>(op).getForms().empty())
+    op->setAttr("clauses", builder.getArrayAttr(written));
+  // Such an op has single operands, then one group of any length, and then its numbers.
+  if (auto groups = op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes")) {
+    SmallVector<int32_t> sizes(groups.size() - 2, 1);
+    sizes.push_back(static_cast<int32_t>(state.operands.size() - sizes.size()));
+    sizes.push_back(static_cast<int32_t>(operands.size() - state.operands.size()));
+    op->setAttr("operandSegmentSizes", builder.getDenseI32ArrayAttr(sizes));
+  }
+  return op;
 }
 
 static FailureOr<Attribute>

@@ -240,35 +240,20 @@ Value Translator::chooseKeywords(OperationState &state, SmallVector<RecordedClau
 
 Operation *Translator::createOp(const OperationState &state, ArrayRef<RecordedClause> clauses,
                                 bool usesLiterals) {
-  SmallVector<Value, 4> operands = state.operands;
-  SmallVector<Attribute> written;
+  SmallVector<lt::WrittenClause> written;
   for (const RecordedClause &clause : clauses) {
-    SmallVector<Attribute> arguments;
+    auto &arguments = written.emplace_back(lt::WrittenClause{clause.name}).arguments;
     for (const auto &[number, keywords] : clause.arguments) {
       std::optional<int64_t> literal = number ? getConstantIntValue(number) : std::nullopt;
-      if (!keywords.empty()) {
+      if (!keywords.empty())
         arguments.push_back(b.getStringAttr(keywords[0]));
-      } else if (literal && (usesLiterals || clause.name == "axis")) {
+      else if (literal && (usesLiterals || clause.name == "axis"))
         arguments.push_back(b.getI64IntegerAttr(*literal));
-      } else {
-        arguments.push_back(b.getUnitAttr());
-        operands.push_back(clause.name == "mask_bits" ? number : toIndex(number));
-      }
+      else
+        arguments.push_back(clause.name == "mask_bits" ? number : toIndex(number));
     }
-    written.push_back(lt::ClauseAttr::get(b.getContext(), clause.name, b.getArrayAttr(arguments)));
   }
-  Operation *op = b.OpBuilder::create(state.location, state.name.getIdentifier(), operands,
-                                      state.types, state.attributes.getAttrs());
-  if (!cast<lt::KernelOp>(op).getForms().empty())
-    op->setAttr("clauses", b.getArrayAttr(written));
-  // Such an op has single operands, then one group of any length, and then its numbers.
-  if (auto groups = op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes")) {
-    SmallVector<int32_t> sizes(groups.size() - 2, 1);
-    sizes.push_back(static_cast<int32_t>(state.operands.size() - sizes.size()));
-    sizes.push_back(static_cast<int32_t>(operands.size() - state.operands.size()));
-    op->setAttr("operandSegmentSizes", b.getDenseI32ArrayAttr(sizes));
-  }
-  return op;
+  return lt::createWithClauses(b, state, written);
 }
 
 Value Translator::createOp(StringRef name, ValueRange operands, Type result, StringRef clause,

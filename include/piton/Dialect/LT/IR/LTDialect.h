@@ -79,4 +79,13 @@ SmallVector<OpFoldResult> clauseArguments(KernelOp op, StringRef clause);
 StringRef clauseKeyword(KernelOp op, StringRef clause, unsigned position = 0);
 LogicalResult verifyClauses(KernelOp op);
 
+/// A clause to build an op with. Its arguments are as `clauseArguments` gives them.
+struct WrittenClause {
+  StringRef name;
+  SmallVector<OpFoldResult, 2> arguments = {};
+};
+/// Builds any `lt` op. `state` has all its operands but the numbers of its clauses.
+Operation *createWithClauses(OpBuilder &builder, const OperationState &state,
+                             ArrayRef<WrittenClause> clauses);
+
 } // namespace piton::lt
