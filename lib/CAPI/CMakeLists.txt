@@ -2,7 +2,7 @@
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 piton_library(PitonCAPI SHARED
   SOURCES Call.cpp Callbacks.cpp Compile.cpp Infer.cpp Lease.cpp Piton.cpp SharedOutputs.cpp
-          Tensors.cpp
+          Tensors.cpp Variables.cpp
   LINKS PitonDriver)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(PITON_SELF_CONTAINED)

@@ -1,8 +1,7 @@
-// Compiles a module for the C API.
+// Runs the compiler for the C API.
 
 #include "Module.h"
-#include "piton/Dialect/ND/IR/ProgramOps.h"
-#include "piton/Dialect/Piton/IR/PitonOps.h"
+#include "Variables.h"
 #include "piton/Driver/Source.h"
 #include "piton/Runtime/FloatMode.h"
 
@@ -22,49 +21,6 @@ PitonModule::PitonModule(const PitonOptions &options, const runtime::CheckOption
                   renderer, false),
       converter(compilation.getContext()) {}
 
-/// Adds a function that reads an `nd.variable` or a `memref.global`, or one that sets it, and gives
-/// its name.
-static std::string addAccessor(Operation *variable, bool writes, SymbolTable &symbols) {
-  ImplicitLocOpBuilder builder(variable->getLoc(), variable->getContext());
-  auto global = dyn_cast<memref::GlobalOp>(variable);
-  SmallVector<Type> none,
-      type = {global ? Type(global.getType()) : Type(cast<nd::VariableOp>(variable).getType())};
-  auto function =
-      func::FuncOp::create(builder.getLoc(), "piton.variable",
-                           builder.getFunctionType(writes ? type : none, writes ? none : type));
-  builder.setInsertionPointToStart(function.addEntryBlock());
-  Operation *access = nullptr;
-  if (global) {
-    access = memref::GetGlobalOp::create(builder, global.getType(), global.getSymName());
-    if (writes)
-      access = memref::CopyOp::create(builder, function.getArgument(0), access->getResult(0));
-  } else {
-    access = builder.OpBuilder::create(
-        builder.getLoc(), builder.getStringAttr(writes ? "nd.assign" : "nd.read"),
-        function.getArguments(), function.getResultTypes(),
-        builder.getNamedAttr("variable", FlatSymbolRefAttr::get(variable)));
-  }
-  func::ReturnOp::create(builder, access->getResults());
-  return symbols.insert(function).str();
-}
-
-/// What keeps its contents from call to call.
-static SmallVector<Operation *> findVariables(ModuleOp module) {
-  DenseSet<StringRef> written;
-  module.walk([&](memref::GetGlobalOp use) {
-    if (!written.contains(use.getName()) && mayBeWritten(use))
-      written.insert(use.getName());
-  });
-  SmallVector<Operation *> found;
-  llvm::append_range(found, module.getOps<nd::VariableOp>());
-  // Once a program is guarded, only the compiler's own globals are still constant.
-  for (auto global : module.getOps<memref::GlobalOp>())
-    if (written.contains(global.getSymName()) &&
-        !(global.getConstant() && module->hasAttr(kGuardedAttr)))
-      found.push_back(global);
-  return found;
-}
-
 llvm::Error PitonModule::load(StringRef source, StringRef name, const SourceOptions &how) {
   if (llvm::Error error = how.checkFor(name))
     return error;
@@ -76,11 +32,11 @@ llvm::Error PitonModule::load(StringRef source, StringRef name, const SourceOpti
     return error;
   SymbolTable symbols(module);
   module.getContext()->loadDialect<func::FuncDialect>();
-  for (Operation *variable : findVariables(module)) {
+  for (Operation *variable : capi::findVariables(module)) {
     Variable &added = variables.emplace_back();
     added.name = SymbolTable::getSymbolName(variable).str();
-    added.read.entry.name = addAccessor(variable, false, symbols);
-    added.write.entry.name = addAccessor(variable, true, symbols);
+    added.read.entry.name = capi::addAccessor(variable, false, symbols);
+    added.write.entry.name = capi::addAccessor(variable, true, symbols);
   }
   launchers.hasState = !variables.empty();
   if (llvm::Error error = compilation.compileAndLoad({}).moveInto(code))

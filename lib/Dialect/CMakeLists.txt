@@ -12,6 +12,7 @@ piton_library(PitonDialect SOURCES
   Piton/IR/RuntimeFunctions.cpp
   Piton/IR/Stages.cpp
   Piton/IR/TensorOps.cpp
+  Piton/IR/Tensors.cpp
   Piton/IR/TileOps.cpp
   Piton/IR/Writes.cpp)
 

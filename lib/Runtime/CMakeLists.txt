@@ -46,9 +46,11 @@ add_library(PitonRuntime STATIC
   Watch/Definedness.cpp
   Watch/ExplainHtml.cpp
   Watch/ExplainText.cpp
+  Watch/Explanation.cpp
+  Watch/Hazards.cpp
   Watch/Ops.cpp
   Watch/Overlap.cpp
-  Watch/Hazards.cpp
+  Watch/Pictures.cpp
   Watch/Pipes.cpp
   Watch/Places.cpp
   Watch/PlainOps.cpp

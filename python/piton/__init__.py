@@ -27,7 +27,8 @@ except ImportError as error:
         "libmlir-22 and libclang-cpp22; elsewhere, add their folder to LD_LIBRARY_PATH."
     ) from None
 
-from ._module import Function, Module, Variables, compile
+from ._compile import compile
+from ._module import Function, Module, Variables
 
 __all__ = ["Error", "Function", "Module", "ProgramWarning", "Variables", "compile"]
 __version__ = _native.version

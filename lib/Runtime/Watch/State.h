@@ -259,6 +259,7 @@ void followDefinedness(WatchedBlock &block, const WatchedOp &op);
 
 /// Gives the picture, if this run of the op is drawn.
 OpPicture *recordOp(WatchedBlock &block, const WatchedOp &op);
+OperandPicture drawOperand(WatchedLaunch &launch, const WatchedOp &op, const Operand &operand);
 void drawResults(const WatchedOp &op, OpPicture &picture);
 /// `localBytes` is how much is then in use, if the op takes any.
 void recordBirth(WatchedBlock &block, Site site, std::string description, int64_t bytes,

@@ -14,8 +14,9 @@ import numpy as np
 
 from .. import _flow, _native
 from .._calls import arity_of
+from .._compile import checker_flags, thread_limit
 from .._conversions import Error, NeedsStandIn
-from .._module import MOST_BLOCKS, checker_flags, is_main_thread, thread_limit
+from .._module import MOST_BLOCKS, is_main_thread
 from .._operand import Operand
 from .._places import fail, for_python, for_user, hide_own_frames
 from . import _arguments

@@ -13,8 +13,8 @@ from torch._functorch.aot_autograd import make_boxed_func
 from torch._prims_common import is_contiguous_or_false
 from torch.fx import GraphModule
 
+from .._compile import compile
 from .._conversions import Error
-from .._module import compile
 from ._decompositions import decompositions
 from ._graphs import drop_decided_checks, memory_order
 from ._program import program_text

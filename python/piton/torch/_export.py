@@ -13,8 +13,8 @@ from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
 from torch.fx import Node
 
+from .._compile import StrPath
 from .._conversions import Error
-from .._module import StrPath
 from ._decompositions import decompositions
 from ._graphs import as_tensor, drop_decided_checks
 from ._program import program_text
