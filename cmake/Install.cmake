@@ -3,7 +3,10 @@
 include(CMakePackageConfigHelpers)
 
 if(SKBUILD)
+  # A wheel holds no links, so a script leads -lPiton to the library.
   set(name_link NAMELINK_SKIP)
+  file(CONFIGURE OUTPUT script/libPiton.so CONTENT "INPUT(libPiton.so.0)\n")
+  install(FILES ${PROJECT_BINARY_DIR}/script/libPiton.so DESTINATION lib)
 endif()
 install(TARGETS PitonCAPI PitonRuntime ${PITON_TOOLS} EXPORT PitonTargets
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib ${name_link} ARCHIVE DESTINATION lib)
@@ -17,3 +20,8 @@ install(FILES cmake/PitonConfig.cmake ${PROJECT_BINARY_DIR}/PitonConfigVersion.c
 install(DIRECTORY lib/Runtime DESTINATION share/piton/lib)
 install(DIRECTORY include/piton/Runtime DESTINATION share/piton/include/piton)
 install(DIRECTORY templates/ DESTINATION share/piton/templates)
+
+# Messages and --help name these pages and examples.
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/piton)
+install(DIRECTORY docs examples DESTINATION share/piton
+        PATTERN CMakeLists.txt EXCLUDE PATTERN lit.local.cfg EXCLUDE PATTERN __pycache__ EXCLUDE)

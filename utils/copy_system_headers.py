@@ -9,19 +9,23 @@ import subprocess
 import sys
 from pathlib import Path
 
+# All of C++17 but <execution>, which takes in TBB where that is installed.
 CXX = """
-algorithm any array atomic bitset cassert cctype cerrno cfenv cfloat chrono cinttypes climits
-clocale cmath complex condition_variable csignal cstdarg cstddef cstdint cstdio cstdlib cstring
-ctime deque exception filesystem forward_list fstream functional future initializer_list iomanip
-ios iosfwd iostream istream iterator limits list map memory mutex new numeric optional ostream
-queue random ratio regex set sstream stack stdexcept string string_view thread tuple type_traits
-typeinfo unordered_map unordered_set utility valarray variant vector
+algorithm any array atomic bitset cassert ccomplex cctype cerrno cfenv cfloat charconv chrono
+cinttypes ciso646 climits clocale cmath codecvt complex condition_variable csetjmp csignal
+cstdalign cstdarg cstdbool cstddef cstdint cstdio cstdlib cstring ctgmath ctime cuchar cwchar
+cwctype deque exception filesystem forward_list fstream functional future initializer_list iomanip
+ios iosfwd iostream istream iterator limits list locale map memory memory_resource mutex new
+numeric optional ostream queue random ratio regex scoped_allocator set shared_mutex sstream stack
+stdexcept streambuf string string_view system_error thread tuple type_traits typeindex typeinfo
+unordered_map unordered_set utility valarray variant vector
 """
 # Host code in a kernel's file is skipped, but its includes are still read.
 C = """
-assert ctype dirent dlfcn errno fcntl float getopt inttypes limits math pthread signal stdalign
-stdarg stdbool stddef stdint stdio stdlib string strings sys/mman sys/stat sys/time sys/types time
-unistd
+alloca assert complex ctype dirent dlfcn errno fcntl fenv float getopt inttypes iso646 libgen
+limits locale malloc math memory pthread sched semaphore setjmp signal stdalign stdarg stdbool
+stddef stdint stdio stdlib string strings sys/file sys/mman sys/stat sys/syscall sys/time
+sys/types sys/wait tgmath time uchar unistd wchar wctype
 """
 
 

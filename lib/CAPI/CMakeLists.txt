@@ -1,14 +1,15 @@
 # libPiton: the C API.
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 piton_library(PitonCAPI SHARED
-  SOURCES Call.cpp Callbacks.cpp Compile.cpp Infer.cpp Lease.cpp Piton.cpp SharedOutputs.cpp
-          Tensors.cpp Variables.cpp
+  SOURCES Call.cpp Callbacks.cpp Compile.cpp Infer.cpp Lease.cpp OlderGlibc.cpp Piton.cpp
+          SharedOutputs.cpp Tensors.cpp Variables.cpp
   LINKS PitonDriver)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(PITON_SELF_CONTAINED)
   # No symbol of its LLVM may meet one of another LLVM in the process.
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/self-contained.map)
-  target_link_options(PitonCAPI PRIVATE LINKER:--gc-sections,--icf=safe,--no-undefined)
+  target_link_options(PitonCAPI PRIVATE LINKER:--gc-sections,--icf=safe,--no-undefined
+                      LINKER:--defsym=arc4random=piton_random_word)
 endif()
 set_target_properties(PitonCAPI PROPERTIES OUTPUT_NAME Piton EXPORT_NAME Piton LINK_DEPENDS ${exports})
 # The C API only ever grows, so every release has one SONAME. A wheel would hold a copy for each link.
