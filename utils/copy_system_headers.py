@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 # All of C++17 but <execution>, which takes in TBB where that is installed.
@@ -32,15 +33,19 @@ sys/types sys/wait tgmath time uchar unistd wchar wctype
 def main() -> None:
     clang, folder = sys.argv[1], Path(sys.argv[2])
     names = [*CXX.split(), *(f"{name}.h" for name in C.split())]
-    listed = subprocess.run(
-        [clang, "-xc++", "-std=gnu++17", "-v", "-M", "-"],
+    preprocess = partial(
+        subprocess.run,
         input="".join(f"#include <{name}>\n" for name in names),
-        capture_output=True,
         text=True,
         check=True,
     )
+    command = [clang, "-xc++", "-std=gnu++17", "-M", "-"]
+    listed = preprocess([*command, "-v"], capture_output=True)
+
     search = listed.stderr.partition("#include <...>")[2].partition("End of search list")[0]
     paths = [Path(path).resolve() for path in re.findall(r"^ (/\S+)", search, re.MULTILINE)]
+    # libstdc++ includes these as <backward/...>, from the folder above.
+    paths = [path for path in paths if path.name != "backward"]
     shutil.rmtree(folder, ignore_errors=True)
     for name in re.findall(r"/\S+", listed.stdout):
         header = Path(name).parent.resolve() / Path(name).name
@@ -48,6 +53,9 @@ def main() -> None:
         copy = folder / str(paths.index(home)) / header.relative_to(home)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(header, copy)
+    # The copies must do without the system's.
+    copies = [f"-isystem{path}" for path in sorted(folder.iterdir())]
+    preprocess([*command, "-nostdinc", *copies], stdout=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":
