@@ -56,3 +56,19 @@ piton.kernel @product(%x: !m, %w: !m, %out: !m) -> !m {
   } -> !m
   piton.kernel_yield %y : !m
 }
+
+!bytes = tensor<320x320xi8>
+
+// The widest tile: five registers leave none of them idle.
+// AVX512: <matmul, {{.*}} registers = [4, 320]>
+piton.kernel @product_of_bytes(%x: !bytes, %w: !bytes, %out: !bytes) -> !bytes {
+  %zero = arith.constant 0 : i8
+  %zeros = linalg.fill ins(%zero : i8) outs(%out : !bytes) -> !bytes
+  %y = linalg.generic #matmul ins(%x, %w : !bytes, !bytes) outs(%zeros : !bytes) {
+  ^bb0(%a: i8, %b: i8, %acc: i8):
+    %p = arith.muli %a, %b : i8
+    %r = arith.addi %acc, %p : i8
+    linalg.yield %r : i8
+  } -> !bytes
+  piton.kernel_yield %y : !bytes
+}

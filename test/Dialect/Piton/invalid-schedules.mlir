@@ -15,7 +15,7 @@ module attributes {test.schedule = #piton.schedule<matmul, tile = [8, 8]>} {}
 
 // -----
 
-// expected-error @below {{sizes are 1 to 16777216 in 'tile', and 1 to 256 in 'registers'}}
+// expected-error @below {{sizes are 1 to 16777216 in 'tile', and 1 to 320 in 'registers'}}
 module attributes {test.schedule = #piton.schedule<scan, tile = [0]>} {}
 
 // -----
@@ -26,7 +26,7 @@ module attributes {test.schedule = #piton.schedule<scan, tile = [16777217]>} {}
 // -----
 
 // expected-error @below {{sizes are 1 to}}
-module attributes {test.schedule = #piton.schedule<columns, tile = [8, 8], registers = [257]>} {}
+module attributes {test.schedule = #piton.schedule<columns, tile = [8, 8], registers = [321]>} {}
 
 // -----
 

@@ -76,7 +76,8 @@ static std::pair<size_t, size_t> countSizes(Strategy strategy) {
 
 LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError, Strategy strategy,
                                    ArrayRef<int64_t> tile, ArrayRef<int64_t> registers) {
-  constexpr int64_t kLargestTile = 1 << 24, kMostRegisters = 256;
+  // A row of a product may be five registers of 64 bytes.
+  constexpr int64_t kLargestTile = 1 << 24, kMostRegisters = 320, kMostSums = 2048;
   auto [tileCount, registerCount] = countSizes(strategy);
   if (tile.size() != tileCount || registers.size() != registerCount)
     return emitError() << "the strategy '" << stringifyStrategy(strategy) << "' takes " << tileCount
@@ -87,8 +88,8 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   if (!areWithin(tile, kLargestTile) || !areWithin(registers, kMostRegisters))
     return emitError() << "sizes are 1 to " << kLargestTile << " in 'tile', and 1 to "
                        << kMostRegisters << " in 'registers'";
-  if (strategy == Strategy::Matmul && registers[0] * registers[1] > 8 * kMostRegisters)
-    return emitError() << "'registers' holds at most " << 8 * kMostRegisters << " elements";
+  if (strategy == Strategy::Matmul && registers[0] * registers[1] > kMostSums)
+    return emitError() << "'registers' holds at most " << kMostSums << " elements";
   if (strategy == Strategy::Matmul && tile[1] % registers[1] != 0)
     return emitError() << "the columns in 'tile' are a multiple of those in 'registers'";
   if (strategy == Strategy::Transpose && !llvm::isPowerOf2_64(registers[0]))
