@@ -96,8 +96,14 @@ class Frame:
         has_jumped = either(*(flag.cell_contents for flag in flags))
         if isinstance(has_jumped, bool):
             return not has_jumped
-        has_returned = all(flag.cell_contents is False for flag in flags[1:])
-        self.go_on_in(Branch(self.tracer, negation(has_jumped)), 0, has_returned)
+        branch = Branch(self.tracer, negation(has_jumped))
+        if all(flag.cell_contents is False for flag in flags[1:]):
+            # If the rest returns too, it is then known that all paths have.
+            branch.enter(1)
+            self.tracer.assign(self.returned, "", True)
+            branch.leave()
+        self.go_on_in(branch, 0)
+
         for flag in flags:
             self.tracer.assign(flag, "", False)
         self.tracer.assign(self.result, "", ANYTHING)
@@ -106,21 +112,19 @@ class Frame:
     def ends_with(self, branch: Branch, side: int, flag: CellType) -> bool:
         return branch.changes[side].after.get((id(flag), "")) is True
 
-    def join(self, branch: Branch, known_to_return: int | None = None) -> None:
+    def join(self, branch: Branch) -> None:
         first, second = (
-            self.dead_after_return
-            if side == known_to_return or self.ends_with(branch, side, self.returned)
-            else ()
+            self.dead_after_return if self.ends_with(branch, side, self.returned) else ()
             for side in (0, 1)
         )
         branch.join(unread=(first, second))
 
-    def go_on_in(self, branch: Branch, side: int, other_has_returned: bool = False) -> None:
+    def go_on_in(self, branch: Branch, side: int) -> None:
         """The other side has jumped, so the rest of the block belongs to this one."""
 
         def close() -> None:
             branch.leave()
-            self.join(branch, 1 - side if other_has_returned else None)
+            self.join(branch)
 
         self.tracer.backend.extend(branch.regions[side])
         branch.enter(side).close = close

@@ -46,6 +46,7 @@ class FunctionRewriter(ExpressionRewriter):
         self.has_frame = any(
             isinstance(node, ast.NamedExpr | ast.Raise | ast.Global | ast.Nonlocal)
             or (isinstance(node, ast.stmt) and any(blocks_of(node)))
+            or (isinstance(node, SCOPES) and self.assigns_outwards(node))
             for node in nodes
         )
         self.variables = (self.variables - declared[ast.Global]) | own
@@ -69,6 +70,11 @@ class FunctionRewriter(ExpressionRewriter):
             *self.block(body),
             at(body[-1], ast.Return(call(body[-1], f"{FRAME}.finish"))),
         ]
+
+    @staticmethod
+    def assigns_outwards(scope: ast.AST) -> bool:
+        """Then the frame must tell the tracer that the variables are new in each call."""
+        return any(isinstance(node, ast.Nonlocal) for node in ast.walk(scope))
 
     @staticmethod
     def names_in(nodes: list[Any]) -> set[str]:

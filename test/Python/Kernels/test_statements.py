@@ -100,6 +100,36 @@ def test_an_operand_is_worked_out_once_and_only_if_needed(n):
 
 
 @agrees
+def test_what_follows_branches_that_all_return(n):
+    pair = (1, n)
+    if n > 4:
+        return 0
+    else:
+        if n > 0:  # noqa: SIM102
+            if n > 2:
+                return 1
+        return 2
+    return pair[0] + 2 * n
+
+
+def with_its_own_counter(count):
+    def bump():
+        nonlocal count
+        count += 1
+
+    bump()
+    return count
+
+
+@agrees
+def test_a_helper_whose_closure_assigns_its_variable(n):
+    total = 0
+    for i in range(n):
+        total += with_its_own_counter(i)
+    return total
+
+
+@agrees
 def test_membership(n):
     return n in (1, 5), n not in [2, n - 1], n in range(2, 5), n in range(0, 9, 3), n in {1: 2}
 
