@@ -15,6 +15,7 @@ piton_library(PitonAscendC LINKS PitonLTDialect ${PITON_CLANG_LIBRARY} PRECOMPIL
   Flatten/Checks.cpp
   Flatten/Flatten.cpp
   Flatten/Globals.cpp
+  Flatten/OddWidths.cpp
   Flatten/Promote.cpp
   Flatten/Recursion.cpp
   Frontend.cpp

@@ -58,6 +58,10 @@ void promoteVariables(llvm::Function &function);
 /// The rest of the way to what the translator takes.
 void finishKernel(llvm::Function &kernel);
 
+// OddWidths.cpp
+/// Leaves no integer of under 64 bits but those of 1, 8, 16 and 32.
+void widenOddIntegers(llvm::Function &function);
+
 // Aggregates.cpp
 /// How a variable's memory is used.
 struct VariableUses {

@@ -277,4 +277,5 @@ void piton::ascendc::finishKernel(Function &kernel) {
     if (!makesProgress(kernel, [&] { simplify(passes); }))
       break;
   passes.run(EarlyCSEPass(), ADCEPass(), LowerSwitchPass(), LoopSimplifyPass());
+  widenOddIntegers(kernel);
 }
