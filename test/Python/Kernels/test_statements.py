@@ -108,7 +108,8 @@ def test_what_follows_branches_that_all_return(n):
         if n > 0:  # noqa: SIM102
             if n > 2:
                 return 1
-        return 2
+        pair = (n, 2)
+        return pair[1]
     return pair[0] + 2 * n
 
 
