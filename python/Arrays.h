@@ -26,6 +26,7 @@ public:
   Borrowed(const Borrowed &) = delete;
   Borrowed &operator=(const Borrowed &) = delete;
 
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the constructor names the device.
   DLManagedTensor managed = {};
   /// Whether a DLPack tensor that may not be written has been replaced.
   bool isCopy = false;

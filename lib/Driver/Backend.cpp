@@ -70,6 +70,15 @@ static void runPasses(llvm::Module &module, llvm::TargetMachine *machine) {
   passes.run(module, modules);
 }
 
+static bool givesMaskAmongResults(const llvm::Function &function) {
+  return function.getReturnType()->isAggregateType() &&
+         llvm::any_of(function.getReturnType()->subtypes(), [](llvm::Type *type) {
+           while (type->isArrayTy())
+             type = type->getArrayElementType();
+           return type->isVectorTy() && type->isIntOrIntVectorTy(1);
+         });
+}
+
 std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optimize,
                                                     TimingScope &timing) {
   auto program = std::make_unique<LlvmProgram>();
@@ -102,6 +111,9 @@ std::unique_ptr<LlvmProgram> LlvmProgram::translate(ModuleOp lowered, bool optim
     llvm::for_each(module, scalarizeOneLaneStores);
     if (target.prefersBlends)
       llvm::for_each(module, keepBlends);
+  } else if (llvm::any_of(module, givesMaskAmongResults)) {
+    // With AVX-512, the fast instruction selector looks for such a mask in the wrong register.
+    program->machine->setOptLevel(llvm::CodeGenOptLevel::Less);
   }
   return program;
 }
