@@ -23,6 +23,27 @@ from kernel_program import SSA_NAME, Op, link
 BATCH = 10
 TIMEOUT_SECONDS = 300
 ERROR = re.compile(r"^kernel\.mlir:(\d+):\d+: error: (.*)", re.MULTILINE)
+INEXACT = re.compile(r"lt\.(exp|ln|log|tanh|sigmoid|sin|cos|tan|atan|erf|rsqrt|power) ")
+
+
+def with_fills_hidden(function):
+    """-O2 may fold an inexact function of a constant to other last bits, so none is to see one."""
+
+    def through_memory(constant):
+        name, number, element = constant.groups()
+        if not re.search(rf"lt\.duplicate \S+, {name} ", function):
+            return constant[0]
+        # On one line, since a planted fault is known by its line.
+        cell = f"{name}.cell[] : memref<{element}>"
+        return (
+            f"{name}.known = arith.constant {number} : {element} "
+            f"{name}.cell = memref.alloca() : memref<{element}> "
+            f"memref.store {name}.known, {cell} {name} = memref.load {cell}"
+        )
+
+    if not INEXACT.search(function):
+        return function
+    return re.sub(r"(%\w+) = arith\.constant (\S+) : (f16|f32)", through_memory, function)
 
 
 class Case:
@@ -30,7 +51,8 @@ class Case:
 
     def __init__(self, programs, folder, options):
         self.folder, self.options, self.fault = folder, options, programs[0].fault
-        self.text, arguments = link(programs)
+        text, arguments = link(programs)
+        self.text = "\n\n".join(map(with_fills_hidden, text.split("\n\n")))
         (folder / "kernel.mlir").write_text(self.text)
         self.inputs, self.arrays = [], []
         for seed, argument in arguments:

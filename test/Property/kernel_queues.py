@@ -1,6 +1,6 @@
 """A queue of a generated kernel, with buffers that hold one tile."""
 
-from kernel_model import BLOCK, WIDTH, round_up
+from kernel_model import BLOCK, WIDTH, require, round_up
 
 
 class Queue:
@@ -37,6 +37,7 @@ class Queue:
 
     def deque(self):
         def give(m):
+            require(m[self.name])
             oldest, *m.values[self.name] = m[self.name]
             return oldest
 
