@@ -30,8 +30,10 @@ static void scalarizeOneLaneStores(llvm::Function &function) {
     if (!store || store->getIntrinsicID() != llvm::Intrinsic::masked_store ||
         !isa<llvm::Constant>(store->getArgOperand(2)))
       continue;
-    APInt active = llvm::possiblyDemandedEltsInMask(store->getArgOperand(2));
-    if (!active.isPowerOf2())
+    auto *mask = cast<llvm::Constant>(store->getArgOperand(2));
+    // This takes every lane of a `zeroinitializer` to be active.
+    APInt active = llvm::possiblyDemandedEltsInMask(mask);
+    if (mask->isNullValue() || !active.isPowerOf2())
       continue;
     llvm::IRBuilder<> builder(store);
     llvm::Value *element = builder.CreateExtractElement(store->getArgOperand(0), active.logBase2());
