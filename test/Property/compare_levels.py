@@ -51,8 +51,9 @@ class Case:
 
     def __init__(self, programs, folder, options):
         self.folder, self.options, self.fault = folder, options, programs[0].fault
-        text, arguments = link(programs)
-        self.text = "\n\n".join(map(with_fills_hidden, text.split("\n\n")))
+        self.text, arguments = link(programs)
+        if any("-O2" in flags for flags in self.runs()):
+            self.text = "\n\n".join(map(with_fills_hidden, self.text.split("\n\n")))
         (folder / "kernel.mlir").write_text(self.text)
         self.inputs, self.arrays = [], []
         for seed, argument in arguments:
